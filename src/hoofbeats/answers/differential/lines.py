@@ -1,0 +1,136 @@
+"""Turn a reply into plain lines, each with its indentation and list marker set apart."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from hoofbeats.answers.differential.json_text import rewrite_json
+from hoofbeats.answers.differential.tables import rewrite_tables
+from hoofbeats.answers.differential.wording import SENTENCE_OPENER, any_of
+
+
+class Line(msgspec.Struct, frozen=True, gc=False):
+    text: str
+    indent: int = 0
+    marker: str = ""  # the shape of its list marker: "-" for any bullet, else such as "N." or "(N)"
+    number: int | None = None
+    emphasis: str = ""  # the heading or bold marks that it starts with
+
+
+_TYPOGRAPHY = str.maketrans(
+    {
+        "\t": "    ",
+        "：": ": ",
+        "（": " (",
+        "）": ")",
+        "；": "; ",
+        "，": ", ",
+        "、": ", ",
+        "．": ". ",
+        "‑": "-",
+    }
+    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u200b\ufeff\ufe0f", "")
+    | {"\u20e3": "."}  # the keycap of an emoji digit
+)
+_TAG = r"</?(?:[A-Za-z]|\d+_)[\w-]*(?: [\w-]+=[^<>\n]{0,80})?/?>"
+_TEX_ARGUMENT = r"\{([^{}]{0,400})\}"
+# Each rewrite: a character without which it cannot match, its pattern, and the replacement.
+_REWRITES = [
+    (sign, re.compile(pattern), replacement)
+    for sign, pattern, replacement in [
+        ("\r", r"\r\n?", "\n"),
+        ("\\", rf"\\(?:text(?:bf|it)?|math(?:rm|bf)){_TEX_ARGUMENT}", r"\1"),
+        ("\\", rf"\\boxed{_TEX_ARGUMENT}", r"\nFinal answer: \1\n"),
+        ("\\", r"\\n", "\n"),
+        ("\\", r"\\[\[\]()]|\\(?=[ .*_-])", ""),
+        ("$", r"\$", ""),
+        ("`", r"```[a-z]*", "\n"),
+        ("<", r"<\|\w{1,30}\|>|</?(?:b|i|u|em|strong|su[bp])>", ""),
+        ("<", r"<br ?/?>(?=[^|\n]{0,400}\|)", ": "),
+        ("<", r"<li>", "\n- "),
+        ("<", r"<(?:final_)?answer>", r"\nFinal answer: "),
+        ("<", r"<(?:final_)?diagnosis>", r"\nDiagnosis: "),
+        ("<", _TAG, "\n"),
+        ("]", r"\[([^\[\]\n]{1,200})\]\(http[^()\s]{0,400}\)", r"\1"),
+    ]
+]
+_EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf\u2b50] ?")
+
+_NUMBER_WORD = any_of("diagnosis disease differential rank option top no\\.")
+_NUMBER = (
+    rf"(?P<before>[(\[]|[+#] ?|(?i:{_NUMBER_WORD}) #?)?(?P<number>[0-9]{{1,3}})"
+    # Bare digits start names ("3-methyl...", "46,XX"), and "1.5" is no marker.
+    r"(?P<after>\.\)|[.:](?![0-9])|[)\]]| [-–—](?= )|(?:st|nd|rd|th)[.:]|(?(before)(?= )|(?!)))"
+)
+_LINE_START = re.compile(
+    r"(?P<indent> *)(?:> ?)*(?P<heading>#{1,6} (?![0-9]+ ))?(?P<bullet>[-*+•–—·▪◦●‣] +|[•-](?=[A-Z]))?"
+    rf"(?P<bold>\*\*|__)?(?:{_NUMBER}|(?P<letter>\(?[a-hA-H]\)|(?:[A-H]|[IV]{{2,3}})\.(?= [A-Z*])) )? *"
+)
+_INLINE_NUMBER = re.compile(r"[ ;,](?P<before>[(+#]?)(?P<number>[0-9]{1,2})(?P<after>[.)])(?= |[A-Z][a-z])")
+_TAKES_A_NUMBER = re.compile(r"\b(?:type|stage|grade|class|group|factor|chromosome|of|age|day)$", re.I)
+_NEW_SENTENCE = re.compile(rf" {SENTENCE_OPENER} ", re.I)
+_SENTENCE_AFTER_BOLD = re.compile(r"(?<=[\w)])\*\* (?=(?!Type)[A-Z][a-z]* [a-z])")
+_EMPHASIS = re.compile(r"\*{2,}|__|`|(?<![\w*])[*_](?=\w)|(?<=[a-z.)])[*_](?!\w)")
+_SPACES = re.compile(r"  +")
+
+
+def read_lines(reply: str) -> list[Line]:
+    """The reply's lines that hold any text, with one list entry to a line."""
+    text = rewrite_json(reply)
+    if "\t" in text or not text.isascii():
+        text = _EMOJI.sub("", text.translate(_TYPOGRAPHY))
+    for sign, pattern, replacement in _REWRITES:
+        if sign in text:
+            text = pattern.sub(replacement, text)
+    lines = [_read_line(line) for line in rewrite_tables(text).split("\n") if line]
+    if _INLINE_NUMBER.search(text):
+        lines = list(_unfold_inline_lists(lines))
+    return [line for line in lines if line.text]
+
+
+def _read_line(raw: str) -> Line:
+    start = _LINE_START.match(raw)
+    assert start is not None  # every part of the pattern is optional
+    indent, heading, bullet, bold, before, number, after, letter = start.groups("")
+    text = raw[start.end() :]
+    emphasis = heading or bold or ("**" if text.startswith("**") else "")
+    if "*" in text or "_" in text or "`" in text:
+        text = _EMPHASIS.sub("", _SENTENCE_AFTER_BOLD.sub(": ", text) if emphasis else text)
+    text = _SPACES.sub(" ", text).strip() if "  " in text else text.strip()
+    if not text.strip("-=*_ "):
+        text = ""
+    if number:
+        return Line(text, len(indent), f"{before}N{after}", int(number), emphasis)
+    return Line(text, len(indent), "-" if bullet or letter else "", None, emphasis)
+
+
+def _unfold_inline_lists(lines: list[Line]) -> Iterator[Line]:
+    line_starts = {line.number for line in lines}
+    for line in lines:
+        # In "1. Long QT syndrome 2. Often fatal", a line that starts "2." shows that this 2 is no marker.
+        if line.number is not None and line.number + 1 in line_starts:
+            yield line
+        else:
+            yield from _unfold(line)
+
+
+def _unfold(line: Line) -> list[Line]:
+    """Split a line at each marker that counts on from the one before, in the same shape."""
+    text = line.text
+    parts = []
+    current, start = line, 0
+    for found in _INLINE_NUMBER.finditer(text):
+        marker, number = f"{found['before']}N{found['after']}", int(found["number"])
+        if (
+            number == (current.number or 0) + 1
+            and (current.number is None or marker == current.marker)
+            and not _TAKES_A_NUMBER.search(text, max(0, found.start() - 12), found.start())
+            and not _NEW_SENTENCE.match(text, found.end())
+        ):
+            parts.append(msgspec.structs.replace(current, text=text[start : found.start()].strip()))
+            current, start = Line("", line.indent, marker, number), found.end()
+    if line.number is None and len(parts) == 1 and not parts[0].text.endswith(":"):
+        return [line]  # a lone "1." ends a sentence, unless it was announced
+    return [*parts, msgspec.structs.replace(current, text=text[start:].strip())]

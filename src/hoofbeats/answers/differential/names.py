@@ -1,0 +1,164 @@
+"""Cut one entry of a reply down to the name of its diagnosis."""
+
+import re
+from functools import lru_cache
+
+from hoofbeats.answers.differential.brackets import outside_brackets
+from hoofbeats.answers.differential.hedges import LONGEST_NAME, first_disease, split_diseases
+from hoofbeats.answers.differential.topics import is_heading_phrase
+from hoofbeats.answers.differential.wording import (
+    DIAGNOSIS,
+    FIELD_OF_MEDICINE,
+    LIKELY,
+    SENTENCE_OPENER,
+    any_of,
+    sounds_clinical,
+)
+
+# What comes before a name.
+_RANK_WORD = any_of(
+    LIKELY, "the my most more less least very final primary leading top main working best rare other next",
+    "first second third fourth fifth alternative differential also",
+)  # fmt: skip
+_LABEL = rf"(?:{_RANK_WORD} ){{0,4}}(?:{_RANK_WORD}|{DIAGNOSIS}|name|{FIELD_OF_MEDICINE})(?: name| #?\d+)?"
+_LEAD_IN = any_of(
+    rf"(?:(?:most|more|very|less|highly)_)?{LIKELY},? perhaps maybe either consider suspicion_(?:of|for)",
+    r"(?:an?_)?(?:case|diagnosis)_of that_of consistent_with (?-i:an?|the|The|An|A(?=_[a-z]))",
+)
+_PREFIX = re.compile(
+    rf"(?:{_LABEL}(?: ?\([^()]*\))?(?::| [-–—]) *|{_LEAD_IN} |\d+% ?[-–:]? |[\"“«`' ])+", re.I
+)
+
+# What comes after it.
+_ABBREVIATION = r"(?<!\b[A-Za-z])(?<!\b[Ss]t)(?<!\b[Vv]s)(?<!\bsp)(?<!\bspp)(?<!\bvar)(?<!\b[Ss]taph)"
+SENTENCE_END = rf"[.!?](?= (?i:{SENTENCE_OPENER}|I|in|a) )|{_ABBREVIATION}\.(?= [^a-z])|[!?](?= )|。"
+_REASON = any_of(
+    "because given since based_on considering which although though but however where whereas while",
+    "characteri[sz]ed supported evidenced suggested indicated confirmed owing_to in_(?:view|light)_of",
+    "as_(?:evidenced|suggested|indicated|shown|supported|seen|it|this|there|the|he|she|they)",
+    "due_to_(?:his|her|its|their|the_(?:patient|presence|combination|history|classic|characteristic))",
+    r"(?:in|for)_this (?:also_)?(?:known_as|called) such_as e\.g\. i\.e\. rather_than followed_by requiring",
+    "with_(?:an?_)?(?:high|moderate|low|[0-9]+%)_(?:confidence|probability|likelihood|certainty) pending",
+)
+_ASIDE = any_of(
+    "an? the as especially particularly specifically including namely not(?!_otherwise|_further|_else) so",
+    "(?:and|with)_(?:the|I|it|this) (?:explain|caus|lead|result|suggest)ing consistent",
+)
+_VERB = any_of(
+    "is are was were has have can cannot could may might must should would will does do seems? appears?",
+    "fits explains remains needs? requires? presents occurs affects suggests? indicates? includes?",
+    "points? shows? stands best matches accounts",
+)
+_EXPLANATION = re.compile(
+    rf"(?=[ ,.:!?—。→])(?:(?P<dash> - )|:(?= |$)|—| ?→| (?:–|--|-+>|=>?) |{SENTENCE_END}"
+    rf"|,? {_REASON}\b(?!-)|, {_ASIDE} |(?P<verb>(?<!\bwho)(?<!\bthat) {_VERB}(?= |$)))"
+)
+_FUNCTION_WORD = re.compile(rf"\b(?:{SENTENCE_OPENER}|{_VERB}|{LIKELY}|a|of|with|for)\b")
+_CONFIDENCE = rf"(?:(?:most|more|less|least|very|highly) )?(?:un)?{LIKELY}|[~<>]?\d[\d.]* ?%"
+_SUFFIX = re.compile(rf"(?=[ ,]),? (?:{_CONFIDENCE}|here|and|or|etc)$")
+_COMMENT_WORD = any_of(
+    rf"(?:un)?{LIKELY}(?!_due) {_VERB} likelihood probability confidence certainty score rank given because",
+    r"based_on considering ruled? favou?red leading diagnosis if but though although especially particularly",
+    r"e\.?g such_as like including for_example consistent supported explaining top_choice best_fit",
+)
+_IDENTIFIER = r"(?:OMIM|ORPHA|MONDO|ICD)\b|ORPHA\d"
+_COMMENT = re.compile(
+    rf"(?<![\w-])(?:(?!(?-i:[A-Z]{{2}})){_COMMENT_WORD}(?![\w-])|{_IDENTIFIER})|\d ?%"
+    r"|^(?:0?\.\d+|high|moderate|medium|low|rare)$",
+    re.I,
+)
+_BRACKET = re.compile(r" (?:\((?P<round>(?:[^()]|\([^()]*\))*+)(?P<closed>\))?|\[(?P<square>[^\[\]]*)\])")
+_ALSO_CALLED = re.compile(r"(?:(?:also|formerly) (?:known as|called)|a\.?k\.?a\.?|i\.e\.),? ", re.I)
+_EDGES = ' .,;:!?*_`"“”«»-–—|\\'
+
+# What is no name at all.
+_SENTENCE = re.compile(
+    any_of(
+        "i(?!_cell) we you your my our it this that these those there here he she they his her let please",
+        "what which who when where why how do does did is are can could would should have has any if since",
+        "sorry apologies unfortunately sure certainly of_course okay ok hello hi thanks? yes hmm+ wait well",
+        "as_an? based given after before without however therefore thus overall in_(?:summary|conclusion)",
+        "no not none nothing neither cannot unable impossible insufficient_(?:data|evidence) n/?a null idk",
+        "consult seek see call go contact remember always hope good_luck feel_free to for with by on",
+        "(?:the_)?patient (?:difficult|hard)_to made confirmed supported still and or but because don",
+        r"\d+[-_]\w+[-_]old",
+    )
+    + r"(?:[ ,'’]|$)",
+    re.I,
+)
+_NON_ANSWER = re.compile(
+    any_of(
+        "unknown unclear uncertain unsure undetermined indeterminate inconclusive undiagnosed pending tbd",
+        "error deferred unavailable insufficient more_ further_ needs?_ (?:difficult|challenging|broad)$",
+    ),
+    re.I,
+)
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def read_name(entry: str) -> str | None:
+    """The one diagnosis that an entry starts with, or None if it starts with something else."""
+    return _read_name(entry[:LONGEST_NAME])
+
+
+def read_names(entry: str) -> list[str]:
+    """Every diagnosis of an entry that is meant as an enumeration."""
+    parts = split_diseases(_without_explanation(entry[:LONGEST_NAME]))
+    return [name for part in parts if (name := read_name(part))]
+
+
+def is_bare(entry: str) -> bool:
+    """Whether an entry says nothing after its name."""
+    return next(outside_brackets(_EXPLANATION, entry[:LONGEST_NAME]), None) is None
+
+
+@lru_cache(maxsize=4096)
+def _read_name(entry: str) -> str | None:
+    name = _without_explanation(entry)
+    if "(" in name or "[" in name:
+        name = _BRACKET.sub(_unless_comment, name)
+    name = _trim(first_disease(name))
+    return name if _is_name(name) else None
+
+
+def _without_explanation(entry: str) -> str:
+    if prefix := _PREFIX.match(entry):
+        entry = entry[prefix.end() :]
+    if not _EXPLANATION.search(entry):
+        return entry
+    for start in outside_brackets(_EXPLANATION, entry):
+        name = entry[: start.start()]
+        if start.lastgroup == "dash" and _continues_name(entry[start.end() :]):
+            continue
+        # The subject of a sentence is seldom a diagnosis, so it has to sound like one.
+        return "" if start.lastgroup == "verb" and not sounds_clinical(name) else name
+    return entry
+
+
+def _continues_name(rest: str) -> bool:
+    """Orphanet joins features with spaced hyphens: "curly hair - acral keratoderma - caries syndrome"."""
+    return rest[:1].islower() and rest.rstrip(_EDGES).endswith("syndrome") and not _FUNCTION_WORD.search(rest)
+
+
+def _unless_comment(bracket: re.Match[str]) -> str:
+    """Keep a bracketed synonym or subtype; drop a remark, a citation or a bracket that was cut off."""
+    if bracket["square"] is not None:
+        return "" if bracket["square"].isdigit() or _COMMENT.search(bracket["square"]) else bracket[0]
+    content = bracket["round"]
+    if not bracket["closed"] or _COMMENT.search(content):
+        return ""
+    lead_in = _ALSO_CALLED.match(content)
+    return f" ({content[lead_in.end() :]})" if lead_in else bracket[0]
+
+
+def _trim(name: str) -> str:
+    name = _SUFFIX.sub("", name.strip(_EDGES)).rstrip(_EDGES)
+    if name.startswith("[") and name.endswith("]"):
+        return name[1:-1]
+    return name[:-1] if name.endswith("'") and not name.endswith("s'") else name
+
+
+def _is_name(text: str) -> bool:
+    if not _LETTER.search(text) or _SENTENCE.match(text) or is_heading_phrase(text):
+        return False
+    return not _NON_ANSWER.match(text) or sounds_clinical(text)

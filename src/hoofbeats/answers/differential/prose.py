@@ -1,0 +1,158 @@
+"""Find the diagnoses that a reply's sentences state."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+import msgspec
+
+from hoofbeats.answers.differential.hedges import LONGEST_NAME
+from hoofbeats.answers.differential.lines import Line
+from hoofbeats.answers.differential.names import SENTENCE_END, read_name, read_names
+from hoofbeats.answers.differential.wording import DIAGNOSIS, LIKELY, any_of, sounds_clinical
+
+
+class Commitment(IntEnum):
+    ALTERNATIVE = 0  # "other possibilities include"
+    MENTIONED = 1  # "the patient has", which may only be the history
+    SUGGESTED = 2  # "is consistent with"
+    FAVOURED = 3  # "is most consistent with"
+    STATED = 4  # "Diagnosis:"
+    LIKELIEST = 5  # "the most likely diagnosis is"
+    FINAL = 6  # "Final diagnosis:"
+
+
+class Statement(msgspec.Struct, frozen=True):
+    name: str
+    commitment: Commitment
+    line: int
+
+
+_IS = r"(?:(?:would|could|may|might|seems to|appears to|is (?:most )?likely to) be|is|remains)\b"
+_SETTING = (
+    r"(?: (?:here|overall|(?:for|in|of|based on|given) [^.,:]{1,80}?)| ?\([^()]{1,40}\)|, [^.,:]{1,80},)??"
+)
+_EQUALS = rf"{_SETTING}(?: {_IS}(?: therefore| thus)?:?| ?[:=]| [-–—]|$)"
+_BEST = any_of("most_(?:likely|probable|plausible) likeliest leading top best primary unifying")
+_CONCLUSION = rf"(?:\w+ )??(?:{DIAGNOSIS}|cause|explanation|guess|fit|consideration|possibility|candidate)"
+_PLAIN = any_of(
+    LIKELY, "the my your correct working clinical provisional definitive underlying main patient's"
+)
+_FITS = any_of(
+    "(?:consistent|compatible|in_keeping)_with (?:suggestive|indicative|characteristic|typical|diagnostic)_of",
+    "suggests? indicates? points?_(?:to|towards?) favou?rs? (?:classic|concerning|suspicious)_for",
+)
+_HAS = any_of("ha(?:s|ve) (?:is_)?suffering_from suffers_from represents? be")
+_SEVERAL = any_of(
+    "differentials?(?:_diagnos[ei]s)? ddx diagnoses possibilities considerations alternatives candidates",
+    "conditions causes diseases",
+)
+
+_CUES = {
+    Commitment.FINAL: rf"final (?:\w+ ){{0,2}}?{DIAGNOSIS}{_EQUALS}",
+    Commitment.LIKELIEST: rf"(?<!second )(?<!third )(?<!next ){_BEST} {_CONCLUSION}{_EQUALS}|^{_BEST}(?::|$)",
+    Commitment.STATED: (
+        rf"(?:^|{_PLAIN} )(?:diagnosis|answer){_EQUALS}|^(?:dx|impression|assessment|conclusion|disease):"
+        r"|I(?: would|'d)? diagnose(?: (?:\w+ ){1,2}(?:with|as))?"
+    ),
+    Commitment.FAVOURED: (
+        rf"(?:most|best|strongly|highly) (?:{_FITS}|explained by|fits?(?: with)?)|(?:likely|probably) {_HAS}"
+        r"|(?:this|it)(?: is|['’]s) (?:most )?(?:likely|probably)(?: due to| caused by)?|^most likely,?"
+        r"|I(?: would|['’]d| strongly)? (?:suspect|favou?r|think|believe|say|lean towards?|go with)(?: that)?"
+        rf"(?: (?:this|it|he|she|you|th\w+ patient)(?:['’]s| {_IS}| {_HAS}))?"
+        r"|(?:support\w*|with|suggests?) (?:a|the) diagnosis of"
+    ),
+    Commitment.SUGGESTED: (
+        rf"{_FITS}|(?:sounds|looks) like(?: you (?:\w+ )?have)?|(?:this|it)(?: {_IS}|['’]s)|(?:a|the) diagnosis of"
+        rf"|(?:may|might|could|appears to|seems to) {_HAS}(?: due to| caused by| experiencing)?"
+    ),
+    Commitment.MENTIONED: rf"(?:patient|he|she|you) {_HAS}|diagnosed with",
+    Commitment.ALTERNATIVE: (
+        rf"{_SEVERAL}(?: [^.:]{{1,60}}?)??(?: (?:includes?|are|is)\b:?|:)|followed by|alternatively,?"
+        r"|(?:also|should|would) (?:consider|be(?! considered))|less likely(?::| are)"
+        rf"|(?:another|alternative|second|third|next) (?:most likely )?{_CONCLUSION}{_EQUALS}"
+    ),
+}
+_CUE = re.compile(
+    r"(?<![\w'’-])(?:" + "|".join(f"(?P<{level.name}>{cue})" for level, cue in _CUES.items()) + r")(?!\w)",
+    re.I,
+)
+# What may be said of a diagnosis that is the sentence's subject.
+_PREDICATES = {
+    Commitment.LIKELIEST: rf"(?:{_IS}|seems) (?:therefore |by far )?(?:the |my )?(?:single )?{_BEST}\b",
+    Commitment.STATED: rf"{_IS} the (?:{_PLAIN} )?(?:diagnosis|answer)",
+    Commitment.FAVOURED: r"(?:best (?:explains|fits|accounts)|fits best|(?:is|seems) (?:very |highly )?likely)",
+    Commitment.ALTERNATIVE: (
+        r"(?:is|are|remains?) (?:also |another |an? )?(?:possib|less likely|alternative)"
+        r"|(?:should|could|must|may) (?:also )?be considered"
+    ),
+    Commitment.MENTIONED: r"is an? (?!un)",
+}
+_PREDICATE = re.compile(
+    " (?:" + "|".join(f"(?P<{level.name}>{cue})" for level, cue in _PREDICATES.items()) + ")", re.I
+)
+_OPENING_CLAUSE = re.compile(
+    r"^(?:(?:based|given|considering|in|with|of|among)\b.*, |(?:therefore|thus|so|overall|however),? )", re.I
+)
+_DOUBT = re.compile(
+    r"(?:\b(?:not|no|cannot|unable|neither|nor|whether|what|against|unlikely)\b|n['’]t\b)"
+    r"(?:(?! but )[^,;:])*$|^(?:if|unless|once)\b(?! I had)",
+    re.I,
+)
+_SENTENCE_END = re.compile(rf"(?=[.!?。])(?:{SENTENCE_END})")
+_QUESTION = re.compile(r"(?:do|does|did|is|are|can|could|would|ha(?:s|ve)|wh\w+|how)\b[^:]*\?$", re.I)
+
+
+def find_statements(lines: list[Line]) -> list[Statement]:
+    """Every diagnosis that the lines state, in the order of the text."""
+    statements = []
+    for index, line in enumerate(lines):
+        following = lines[index + 1].text if index + 1 < len(lines) else ""
+        for sentence in _sentences(line.text):
+            if not _QUESTION.match(sentence):
+                for commitment, names in _claims(sentence, following):
+                    statements += [Statement(name, commitment, index) for name in names]
+    return statements
+
+
+def firmest(statements: list[Statement]) -> Statement | None:
+    """The statement that the reply commits to. A conclusion may be revised, so the last one counts."""
+
+    def firmness(statement: Statement) -> Commitment:
+        return statement.commitment
+
+    best = max(statements, key=firmness, default=None)
+    return (
+        max(reversed(statements), key=firmness) if best and best.commitment >= Commitment.LIKELIEST else best
+    )
+
+
+def _sentences(text: str) -> Iterator[str]:
+    start = 0
+    for end in _SENTENCE_END.finditer(text):
+        yield text[start : end.end()].strip()
+        start = end.end()
+    yield text[start:].strip()
+
+
+def _claims(sentence: str, following: str) -> Iterator[tuple[Commitment, list[str]]]:
+    sentence = sentence[: 2 * LONGEST_NAME]
+    if (predicate := _PREDICATE.search(sentence)) and not _DOUBT.search(sentence, 0, predicate.start()):
+        commitment = Commitment[str(predicate.lastgroup)]
+        subject = _OPENING_CLAUSE.sub("", sentence[: predicate.start()])
+        yield commitment, list(filter(sounds_clinical, _names(subject, commitment)))
+    for cue in _CUE.finditer(sentence):
+        if _DOUBT.search(sentence, 0, cue.start()):
+            continue
+        commitment = Commitment[str(cue.lastgroup)]
+        rest = sentence[cue.end() :].lstrip(" :,")
+        if commitment >= Commitment.STATED:
+            yield commitment, _names(rest or following, commitment)
+        else:
+            yield commitment, list(filter(sounds_clinical, _names(rest, commitment)))
+
+
+def _names(text: str, commitment: Commitment) -> list[str]:
+    if commitment is Commitment.ALTERNATIVE:
+        return read_names(text)
+    return [name] if (name := read_name(text)) else []

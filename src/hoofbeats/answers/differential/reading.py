@@ -1,0 +1,126 @@
+"""Decide which of a reply's lists and statements are its answer."""
+
+import re
+
+from hoofbeats.answers.differential.lines import Line, read_lines
+from hoofbeats.answers.differential.lists import Listing, find_lists
+from hoofbeats.answers.differential.names import read_names
+from hoofbeats.answers.differential.prose import Commitment, Statement, find_statements, firmest
+from hoofbeats.answers.differential.topics import Topic
+from hoofbeats.answers.differential.wording import any_of
+
+_DECLINES = re.compile(
+    r"\b"
+    + any_of(
+        "cannot can['’]t unable not_(?:able|possible|enough|sure) impossible insufficient do(?:n['’]t|_not)_know",
+        "need_more (?:could|can)_you please_(?:provide|share|tell)",
+    )
+    + r"\b",
+    re.I,
+)
+_OFFERS_A_CHOICE = re.compile(r" (?:or|vs\.?|versus|/) ", re.I)
+_SHORTEST_ENUMERATION = 3
+
+
+def read_differential(text: str) -> list[str]:
+    """The diagnoses that a reply names, likeliest first; empty if it names none."""
+    return _differential(read_lines(text))
+
+
+def read_diagnosis(text: str) -> str | None:
+    """The diagnosis that a reply states as final or most likely, or else the first of its differential."""
+    lines = read_lines(text)
+    stated = firmest(find_statements(lines))
+    if stated and stated.commitment >= Commitment.LIKELIEST:
+        return stated.name
+    if stated and stated.commitment is Commitment.STATED and not lines[stated.line].marker:
+        return stated.name
+    return next(iter(_differential(lines)), None)
+
+
+def _differential(lines: list[Line]) -> list[str]:
+    listing = _best_list(find_lists(lines))
+    if listing and listing.is_numbered and listing.start == 0 and listing.last is lines[-1]:
+        return listing.names  # the reply is one list and nothing else
+    statements = find_statements(lines)
+    if listing and (listing.topic > Topic.UNSTATED or listing.sounds_clinical):
+        if listing.last.marker or len(listing.names) > 1:
+            return _led_by_statement(listing, statements)
+        return _from_prose([*_as_statements(listing, lines), *statements], lines)
+    if names := _from_prose(statements, lines):
+        return names
+    return listing.names if listing and not _declines(lines) else []
+
+
+def _best_list(listings: list[Listing]) -> Listing | None:
+    candidates: list[Listing] = []
+    for listing in listings:
+        if listing.topic is Topic.MORE_DIAGNOSES and candidates and candidates[-1].sounds_clinical:
+            candidates[-1].names += listing.names
+        elif listing.topic is not Topic.OTHER:
+            candidates.append(listing)
+    if len(candidates) == 1:
+        return candidates[0]
+    return max(candidates, key=_claim_to_be_the_answer, default=None)
+
+
+def _claim_to_be_the_answer(listing: Listing) -> tuple[int, ...]:
+    # A later list replaces a draft only if it is announced; an unannounced one is the model running on.
+    recency = listing.start if listing.topic >= Topic.DIAGNOSES else -listing.start
+    is_final = listing.topic is Topic.FINAL
+    return (
+        listing.sounds_clinical,
+        len(listing.names) > 1,
+        is_final,
+        listing.is_numbered,
+        listing.topic,
+        recency,
+    )
+
+
+def _led_by_statement(listing: Listing, statements: list[Statement]) -> list[str]:
+    """The list, behind the diagnosis that the reply puts above it. A numbered list keeps its own order."""
+    if listing.is_numbered:
+        statements = [statement for statement in statements if statement.line < listing.start]
+    stated = firmest(statements)
+    needed = Commitment.FAVOURED if listing.topic is Topic.MORE_DIAGNOSES else Commitment.STATED
+    if stated is None or stated.commitment < needed:
+        return listing.names
+    others = [name for name in listing.names if _identity(name) != _identity(stated.name)]
+    if listing.is_numbered and (listing.topic is Topic.FINAL or len(others) < len(listing.names)):
+        return listing.names
+    return [stated.name, *others]
+
+
+def _as_statements(listing: Listing, lines: list[Line]) -> list[Statement]:
+    """A lone unmarked line is the answer itself, or a whole differential with commas for line breaks."""
+    text = lines[listing.start].text
+    names = read_names(text)
+    if len(names) < _SHORTEST_ENUMERATION or _OFFERS_A_CHOICE.search(text):
+        names = listing.names
+    return [Statement(name, Commitment.STATED, listing.start) for name in names]
+
+
+def _from_prose(statements: list[Statement], lines: list[Line]) -> list[str]:
+    if _declines(lines):
+        statements = [
+            statement for statement in statements if statement.commitment is not Commitment.MENTIONED
+        ]
+    first = firmest(statements)
+    if first is None:
+        return []
+    names = {_identity(first.name): first.name}
+    for statement in statements:
+        if statement.commitment is Commitment.ALTERNATIVE or (
+            statement.commitment is first.commitment is Commitment.STATED
+        ):
+            names.setdefault(_identity(statement.name), statement.name)
+    return list(names.values())
+
+
+def _declines(lines: list[Line]) -> bool:
+    return any(_DECLINES.search(line.text) for line in lines)
+
+
+def _identity(name: str) -> str:
+    return name.partition(" (")[0].casefold()

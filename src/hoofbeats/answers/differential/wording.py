@@ -1,0 +1,56 @@
+"""The words that more than one step must recognise.
+
+Nothing here is a vocabulary of diseases: it only tells how a disease's name tends to look, which is
+enough to tell a list of diseases from a list of tests, or two names from one.
+"""
+
+import re
+
+
+def any_of(*alternatives: str) -> str:
+    """A pattern for any of the space-separated alternatives, in which `_` stands for a space."""
+    return "(?:" + "|".join(" ".join(alternatives).split()).replace("_", " ") + ")"
+
+
+LIKELY = any_of("likely probable probably possible possibly suspected presumed presumptive potential")
+DIAGNOSIS = any_of("diagnos[ei]s dx disease condition disorder answer impression")
+SENTENCE_OPENER = any_of(
+    "the this that these those there it its he she his her they we you your my our an however although",
+    "given based other please note also but so if because while further",
+)
+FIELD_OF_MEDICINE = any_of(
+    "infectious autoimmune inflammatory neoplastic malignant metabolic genetic vascular endocrine toxic",
+    "cardiac pulmonary renal gastrointestinal (?:neuro|ha?emato|rheumato|immuno|onco)logic(?:al)?",
+)
+
+# Endings of a whole disease's name.
+_DISEASE = any_of(
+    "disease syndrome disorder deficiency infection cancer tumou?r neoplasm malignancy fever failure palsy",
+    "poisoning toxicity injury abscess embolism infarction stroke diabetes mellitus lupus erythematosus",
+    "gout asthma malaria pneumonia sepsis influenza measles syphilis migraine epilepsy eczema psoriasis",
+    "dementia ulcer fracture dissection aneurysm purpura dystrophy gravis",
+    r"\w*(?:itis|(?<!diagn)(?<!progn)osis|iasis|(?<!olob)oma|pathy|a?emia|uria|thyroidism)",
+)
+# Endings that a disease shares with signs and malformations, which long names string together.
+_ABNORMALITY = any_of(
+    "defect anomal(?:y|ies) malformation insufficiency dysfunction obstruction ha?emorrhage cyst lesion",
+    "association sequence complex spectrum disability arrest attack shock seizure headache virus reaction",
+    "hypertension depression dwarfism deletion duplication mutation trisomy monosomy intolerance",
+    r"\w*(?:(?<!criter)ia|(?<!mechan)ism|oses|omas|pathies|trophy|cephaly|ciencies|(?<!anal)ysis|ceph?alus)",
+)
+_ACRONYM = r"(?-i:[A-Z][A-Z0-9]{2,})"
+_SUBTYPE = r"(?:,? (?:type |stage )?(?:[0-9]\w{0,2}|(?-i:[IVX]+[a-d]?|[A-E])))?"
+_BRACKET = r"(?: \([^()]*\))?"
+
+_ENDS_AS_DISEASE = re.compile(rf"(?:\b{_DISEASE}s?|^{_ACRONYM}){_SUBTYPE}{_BRACKET}$", re.I)
+_CLINICAL_WORD = re.compile(rf"\b(?:{_DISEASE}|{_ABNORMALITY})s?\b|^{_ACRONYM}{_SUBTYPE}$", re.I)
+
+
+def ends_as_disease(text: str) -> bool:
+    """Whether the text ends as a whole disease's name does."""
+    return _ENDS_AS_DISEASE.search(text) is not None
+
+
+def sounds_clinical(text: str) -> bool:
+    """Whether any word of the text is typical of the names of diseases."""
+    return _CLINICAL_WORD.search(text) is not None
