@@ -1,0 +1,120 @@
+"""The append-only log of replies. Rows are never changed or deleted."""
+
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from hoofbeats.digests import digest
+from hoofbeats.records import Finish, Generate, Likelihood, Reply, Request, Usage
+
+_encode = msgspec.json.Encoder(order="deterministic").encode
+_decode_reply = msgspec.json.Decoder(Reply).decode
+_decode_request = msgspec.json.Decoder(Generate | Likelihood).decode
+
+
+class ReplyKey(NamedTuple):
+    """All that could change a reply."""
+
+    model: bytes
+    request: bytes
+    repeat: int
+
+
+@dataclass
+class ReplySummary:
+    """What a result's replies have in common, and what they cost."""
+
+    usage: Usage = field(default_factory=Usage)
+    cut_off: int = 0
+    models: set[str] = field(default_factory=set)
+    fingerprints: set[str] = field(default_factory=set)
+    settings: list[dict[str, Any]] = field(default_factory=list)
+    failures: Counter[str] = field(default_factory=Counter)
+    first: float | None = None
+    last: float | None = None
+
+
+class ReplyLog:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def register(self, identity: Mapping[str, object]) -> bytes:
+        """Record a model's identity and return the digest that stands for it in keys."""
+        model = digest(identity)
+        with self._database:
+            self._database.execute(
+                "INSERT OR IGNORE INTO models VALUES (?, ?)", (model, _encode(identity).decode())
+            )
+        return model
+
+    @staticmethod
+    def key(model: bytes, request: Request, repeat: int) -> ReplyKey:
+        return ReplyKey(model, digest(_without_paths(request)), repeat)
+
+    def find(self, key: ReplyKey) -> Reply | None:
+        """The latest reply under a key. A failed call is no reply."""
+        row = self._database.execute(
+            "SELECT id, body FROM replies WHERE model = ? AND request = ? AND repeat = ? "
+            "AND finish != 'failed' ORDER BY id DESC LIMIT 1",
+            key,
+        ).fetchone()
+        return replace(_decode_reply(row[1]), id=row[0]) if row else None
+
+    def save(self, key: ReplyKey, request: Request, reply: Reply) -> Reply:
+        """Commit a reply and return it with its id."""
+        with self._database:
+            self._database.execute(
+                "INSERT OR IGNORE INTO requests VALUES (?, ?)", (key.request, _encode(request).decode())
+            )
+            row = self._database.execute(
+                "INSERT INTO replies VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                (*key, time.time(), reply.finish.value, _encode(reply).decode()),
+            )
+        return replace(reply, id=row.lastrowid)
+
+    def exchange(self, reply_id: int) -> tuple[Request, Reply]:
+        request, reply = self._database.execute(
+            "SELECT requests.body, replies.body FROM replies JOIN requests ON digest = request WHERE id = ?",
+            (reply_id,),
+        ).fetchone()
+        return _decode_request(request), _decode_reply(reply)
+
+    def summarise(self, reply_ids: Iterable[int]) -> ReplySummary:
+        rows = self._database.execute(
+            "SELECT received, body FROM replies WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id",
+            (_encode(list(reply_ids)).decode(),),
+        )
+        summary = ReplySummary()
+        tokens = [0] * len(Usage.__struct_fields__)
+        for received, body in rows:
+            reply = _decode_reply(body)
+            if reply.finish is Finish.FAILED:
+                summary.failures[reply.detail] += 1
+                continue
+            tokens = [total + count for total, count in zip(tokens, astuple(reply.usage), strict=True)]
+            summary.cut_off += reply.finish is Finish.LENGTH
+            summary.models.add(reply.model)
+            summary.fingerprints.add(reply.fingerprint)
+            if reply.sent and reply.sent not in summary.settings:
+                summary.settings.append(reply.sent)
+            summary.first = summary.first or received
+            summary.last = received
+        summary.usage = Usage(*tokens)
+        return summary
+
+
+def _without_paths(request: Request) -> Request:
+    """An image is its bytes, wherever the file lies."""
+    if isinstance(request, Likelihood) or not any(message.images for message in request.messages):
+        return request
+    messages = tuple(
+        replace(message, images=tuple(replace(image, path="") for image in message.images))
+        for message in request.messages
+    )
+    return replace(request, messages=messages)

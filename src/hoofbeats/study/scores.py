@@ -1,0 +1,63 @@
+"""Results and their items. They are derived from replies, so a later run may replace them."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from hoofbeats.digests import digest
+from hoofbeats.records import Item
+from hoofbeats.results import Result
+
+_encode = msgspec.json.Encoder().encode
+_decode_result = msgspec.json.Decoder(Result).decode
+_decode_item = msgspec.json.Decoder(Item).decode
+
+
+class ScoreBook:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def save(self, result: Result, items: Sequence[Item]) -> None:
+        """Replace the earlier result of the same experiment, unless this is only a trial of fewer cases."""
+        slot = _slot(result)
+        with self._database:
+            earlier = self._database.execute("SELECT body FROM results WHERE slot = ?", (slot,)).fetchone()
+            if earlier and _is_part_of(result, _decode_result(earlier[0])):
+                return
+            (result_id,) = self._database.execute(
+                "INSERT INTO results VALUES (NULL, ?, ?) "
+                "ON CONFLICT (slot) DO UPDATE SET body = excluded.body RETURNING id",
+                (slot, _encode(result).decode()),
+            ).fetchone()
+            self._database.execute("DELETE FROM items WHERE result = ?", (result_id,))
+            self._database.executemany(
+                "INSERT INTO items VALUES (?, ?, ?)",
+                ((result_id, position, _encode(item).decode()) for position, item in enumerate(items)),
+            )
+
+    def results(self) -> list[Result]:
+        """Every stored result, requested models first."""
+        rows = self._database.execute("SELECT body FROM results ORDER BY id")
+        return sorted((_decode_result(body) for (body,) in rows), key=lambda result: result.reference)
+
+    def items(self, result: Result) -> Iterator[Item]:
+        rows = self._database.execute(
+            "SELECT items.body FROM items JOIN results ON result = id WHERE slot = ? ORDER BY position",
+            (_slot(result),),
+        )
+        return (_decode_item(body) for (body,) in rows)
+
+
+def _slot(result: Result) -> bytes:
+    """What makes two results different experiments. A built-in prompt is known by name, so new wording replaces old."""
+    origin = result.provenance
+    return digest(
+        (result.benchmark, result.task, result.model, result.protocol, result.reveal, result.control),
+        (result.reference, origin.data["sha256"], origin.prompt["name"], origin.seed, origin.cuts),
+        origin.selection,
+    )
+
+
+def _is_part_of(result: Result, earlier: Result) -> bool:
+    return result.provenance.limit is not None and result.n < earlier.n
