@@ -1,0 +1,93 @@
+"""Words to terms: the units that names are compared by, whatever their spelling, order or part of speech."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from hoofbeats.vocabulary.spelling import fold, stem, words
+
+WORD_LISTS = Path(__file__).with_name("words")
+
+_SUBTYPE = re.compile(r"(\d+|i{2,3}|iv|vi{1,3}|i(?=[abc]$))([a-h]\d?)")
+_STAGE = re.compile(r"\b(stage|grade) ([0-5]|iv|i{1,3}|v)(?:[a-c]\d?)?\b")
+_TNM = re.compile(r"[ycp]{0,2}t[0-4x][a-d]?n[0-3x][a-c]?(?:m[01x][a-c]?)?")
+_NOUN_ENDINGS = (
+    "itis", "osis", "iasis", "oma", "emia", "pathi", "plasi", "trophi", "peni", "uri", "ism", "algi", "plegi",
+    "megali", "cel", "rrh", "lys", "ectas", "ectasi", "malaci", "cephali", "pares",
+)  # fmt: skip
+
+
+def read_word_list(path: Path) -> Iterator[tuple[str, str]]:
+    """The two sides of each `left = right` line."""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            left, _, right = line.partition(" = ")
+            yield left, right
+
+
+def _class_words(name: str) -> list[str]:
+    lines = read_word_list(WORD_LISTS / "classes.txt")
+    return [word for left, right in lines if left == name for word in right.split()]
+
+
+_FILLERS = frozenset(_class_words("filler"))
+_EQUIVALENTS = {
+    stem(variant): tuple(stem(word) for word in canonical.split())
+    for canonical, variants in read_word_list(WORD_LISTS / "equivalents.txt")
+    for variant in variants.split()
+}
+ABBREVIATIONS = dict(read_word_list(WORD_LISTS / "abbreviations.txt"))
+
+
+@lru_cache(maxsize=1 << 16)
+def word_terms(word: str) -> tuple[str, ...]:
+    """No term for a filler, several for a compound or an abbreviation, and otherwise one."""
+    if word in _FILLERS or _TNM.fullmatch(word):
+        return ()
+    if "|" not in (meaning := ABBREVIATIONS.get(word, "|")):
+        return tuple(terms(fold(meaning)))
+    if subtype := _SUBTYPE.fullmatch(word):
+        return (*word_terms(subtype[1]), subtype[2])
+    if word.startswith("non") and (denied := word_terms(word[3:])):
+        return ("non" + denied[0], *denied[1:])
+    root = stem(word)
+    return _EQUIVALENTS.get(root, (root,))
+
+
+def terms(folded: str) -> list[str]:
+    """The terms of a text, in its order. A stage or grade is one term, lest its number pass for a type."""
+    if "stage " in folded or "grade " in folded:
+        folded = _STAGE.sub(lambda match: match[1] + word_terms(match[2])[0], folded)
+    return [term for word in words(folded) for term in word_terms(word)]
+
+
+def key(found: Iterable[str]) -> str:
+    """What all orderings of a name have in common."""
+    return " ".join(sorted(set(found)))
+
+
+def term_set(text: str) -> frozenset[str]:
+    return frozenset(terms(fold(text)))
+
+
+def _class_terms(name: str) -> frozenset[str]:
+    return frozenset(term for word in _class_words(name) for term in word_terms(word))
+
+
+GENERIC = _class_terms("generic")
+STAGES = frozenset(f"{scale}{step}" for scale in ("stage", "grade") for step in range(6))
+INCIDENTAL = _class_terms("incidental") | STAGES
+SITES = _class_terms("site")
+VAGUE = _class_terms("vague") | SITES | GENERIC | INCIDENTAL
+_NOUNS = _class_terms("noun")
+
+
+def is_noun(term: str) -> bool:
+    """Whether the term names a kind of lesion or illness."""
+    return term in _NOUNS or term.endswith(_NOUN_ENDINGS)
+
+
+def is_designator(term: str) -> bool:
+    """Whether the term picks out a numbered or lettered type, a gene or a locus."""
+    return len(term) == 1 or not term.isalpha()

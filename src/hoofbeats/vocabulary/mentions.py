@@ -1,0 +1,133 @@
+"""Links a stretch of text to the concepts that it names, whole or in part."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import msgspec
+
+from hoofbeats.vocabulary.index import Index, abbreviation_key
+from hoofbeats.vocabulary.lexicon import (
+    ABBREVIATIONS,
+    GENERIC,
+    INCIDENTAL,
+    VAGUE,
+    is_noun,
+    key,
+    term_set,
+    terms,
+)
+from hoofbeats.vocabulary.typos import Speller
+
+_NOTHING: frozenset[str] = frozenset()
+_MOST_MODIFIERS = 7
+_SHORTEST_SAFE_ABBREVIATION = 4
+_SHORTEST_SAFE_TYPO = 7
+_AFTER_NOUN = re.compile(r", | (?:of|in|on|at|to|involving) ")
+_IMPLIED = [(), *((term,) for term in sorted(GENERIC))]
+(_INFECTION,) = term_set("infection")
+
+
+class Sense(NamedTuple):
+    concept: str
+    rest: frozenset[str]
+    """The terms of the text that the concept's name does not account for."""
+
+
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    text: str
+    terms: frozenset[str]
+    """Without "disease" and "syndrome"."""
+    noun: str | None
+    """The term that says what kind of illness this is: "nephritis" in "lupus nephritis"."""
+    concepts: tuple[str, ...]
+    """The concepts that go by this very name."""
+    senses: tuple[Sense, ...]
+    """Those concepts or, failing any, the ones named by the largest parts that keep the noun."""
+    doubt: str
+    """Why the reading may be wrong, if it may."""
+
+
+class Linker:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._speller = Speller(index.usage)
+
+    def listed(self, found: Sequence[str]) -> tuple[str, ...]:
+        """The concepts of this name; failing that, of this name with "disease" and "syndrome" interchanged."""
+        names = self._index.names
+        if exact := names.get(key(found)):
+            return exact
+        bare = [term for term in found if term not in GENERIC]
+        for implied in _IMPLIED if bare else ():
+            if loose := names.get(key((*bare, *implied))):
+                return loose
+        # An organism stands for the infection with it.
+        return () if VAGUE.issuperset(bare) else names.get(key((*bare, _INFECTION)), ())
+
+    def mention(self, text: str, head: Mention | None = None) -> Mention:
+        """`head` is the disease that the text begins with, where the rest is its cause or company."""
+        found, doubt = self._known_terms(text)
+        content = frozenset(found) - GENERIC
+        concepts = self.listed(found)
+        if not concepts and head is None:
+            concepts, doubt = self._abbreviated(text, doubt)
+        noun = head.noun if head else self._noun(text, found)
+        if concepts:
+            senses = tuple(Sense(concept, _NOTHING) for concept in concepts)
+        elif head:
+            senses = tuple(Sense(concept, rest | (content - head.terms)) for concept, rest in head.senses)
+            doubt = doubt or head.doubt
+        else:
+            senses = self._largest_parts(found, content, noun)
+        return Mention(text, content, noun, concepts, senses, doubt)
+
+    def _known_terms(self, text: str) -> tuple[list[str], str]:
+        found, doubt = terms(text), ""
+        for position, term in enumerate(found):
+            if term in self._index.usage or term in VAGUE or term in self._index.abbreviations:
+                continue
+            found[position] = mended = self._speller.mend(term)
+            if mended != term and (len(term) < _SHORTEST_SAFE_TYPO or abs(len(term) - len(mended)) > 1):
+                doubt = "the spelling is a guess"
+        return found, doubt
+
+    def _abbreviated(self, text: str, doubt: str) -> tuple[tuple[str, ...], str]:
+        short = abbreviation_key(text.removesuffix(" syndrome").removesuffix(" disease"))
+        concepts = self._index.abbreviations.get(short, ())
+        if "|" not in ABBREVIATIONS.get(short, "|"):
+            return concepts[:1] if len(concepts) == 1 else (), doubt
+        if len(concepts) > 1 or (concepts and len(short) < _SHORTEST_SAFE_ABBREVIATION):
+            doubt = f"“{short.upper()}” has other meanings"
+        return concepts, doubt
+
+    def _noun(self, text: str, found: list[str]) -> str | None:
+        if end := _AFTER_NOUN.search(text):
+            leading = found[: len(terms(text[: end.start()]))]
+            return _last_noun(leading) or _last_noun(found)
+        return _last_noun(found)
+
+    def _largest_parts(
+        self, found: list[str], content: frozenset[str], noun: str | None
+    ) -> tuple[Sense, ...]:
+        modifiers = [term for term in dict.fromkeys(found) if term != noun and term not in GENERIC]
+        if len(modifiers) > _MOST_MODIFIERS:
+            modifiers = [term for term in modifiers if term not in INCIDENTAL][-_MOST_MODIFIERS:]
+        kept = [term for term in found if term == noun or term in GENERIC]
+        for size in range(len(modifiers), -1 if noun else 0, -1):
+            if senses := tuple(self._parts(modifiers, size, kept, content)):
+                return senses
+        return ()
+
+    def _parts(
+        self, modifiers: list[str], size: int, kept: list[str], content: frozenset[str]
+    ) -> Iterator[Sense]:
+        for chosen in combinations(modifiers, size):
+            part = (*chosen, *kept)
+            for concept in self._index.names.get(key(part), ()):
+                yield Sense(concept, content.difference(part))
+
+
+def _last_noun(found: list[str]) -> str | None:
+    return next(filter(is_noun, reversed(found)), None)

@@ -1,0 +1,96 @@
+"""The parts of a diagnosis as people write it: its name, its cause, what comes with it, and asides."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from hoofbeats.vocabulary.spelling import fold
+
+LONGEST_NAME = 600
+
+
+class Joint(Enum):
+    """How a clause is attached to the one before it."""
+
+    START = auto()
+    CAUSE = auto()
+    WITH = auto()
+    AND = auto()
+    OR = auto()
+    COMMA = auto()
+
+
+class Clause(NamedTuple):
+    joint: Joint
+    connector: str
+    text: str
+
+
+class Phrase(NamedTuple):
+    text: str
+    """Folded, without its asides and hedges."""
+    asides: list[str]
+    negated: bool
+
+
+_JOINTS = {
+    Joint.WITH: r",? (?:in an? (?:\S+ ){0,3}(?:patient|child|infant|man|woman) with|(?:presenting|manifesting)"
+    r" (?:as|with)|(?:complicated|accompanied) by|(?:along|together) with|with(?:out)?|causing|leading to"
+    r"|resulting in|mimicking|masquerading as|harbou?ring) ",
+    Joint.CAUSE: r",? (?:(?:most )?(?:likely|possibly|probably) )?(?:due to|secondary to|caused by|induced by"
+    r"|related to|associated with|resulting from|arising (?:from|in)|from|following|after|complicating"
+    r"|in the (?:setting|context) of|as an? (?:result|complication|manifestation) of) ",
+    Joint.OR: r",? (?:and/or|or|vs\.?|versus) |;|\|| / |(?<=[a-z]{3})/(?=[a-z]{3})",
+    Joint.AND: r",? (?:and|&|\+|plus|as well as) ",
+    Joint.COMMA: r", |(?<=[a-z]{3}),(?=[a-z]{3})",
+}
+_CONNECTOR = re.compile("(?=[ ,;|/])(?:" + "|".join(f"(?P<{j.name}>{p})" for j, p in _JOINTS.items()) + ")")
+_BRACKETS = re.compile(r"(?<!\bt)[(\[]([^()\[\]]*)(?:[)\]]|$)")
+_EXPLANATION = re.compile(
+    r": | - |(?<=[a-z]{4})\. |,? (?:also (?:known as|called)|aka|a\.k\.a\.|i\.e\.,?|specifically|such as"
+    r"|e\.g\.,?|including|because|given|based on|which) "
+)
+_LEAD_IN = re.compile(
+    r"(?:\d{1,2}[.)] |[-+•] ?|(?:the )?(?:(?:most )?(?:likely|probable|final|primary) )?diagnosis(?: is| of|:) "
+    r"|(?:most )?(?:likely|possibl[ey]|probabl[ey]|suspected|presumed|presumptive|potential) "
+    r"|(?:suspicious for|suspicion of|consistent with|suggestive of|concern for|also known as|aka|formerly"
+    r"|e\.g\.|i\.e\.|such as|specifically|including),? )+"
+)
+_NEGATION = re.compile(
+    r"^(?:no|not|neither|never|without|negative for|rule[sd]? out|r/o|unlikely|exclude[sd]?|free of"
+    r"|(?:anything|something) (?:but|other than)|(?:it|this) is(?: not|n't)|(?:definitely|certainly) not)[ :]"
+    r"|\b(?:ruled out|excluded|unlikely|not (?:present|likely|confirmed|found|supported))$"
+)
+_MARKUP = str.maketrans("", "", '*_`"“”#?!')
+
+
+def read_phrase(name: str) -> Phrase:
+    first_line = name.lstrip()[:LONGEST_NAME].partition("\n")[0]
+    text = _trim(fold(first_line).translate(_MARKUP))
+    asides = []
+    if "(" in text or "[" in text:
+        asides = _BRACKETS.findall(text)
+        text = " ".join(_BRACKETS.sub(" ", text).split()).replace(" ,", ",")
+    text, *explanation = _EXPLANATION.split(text, maxsplit=1)
+    text = _trim(text)
+    asides = [trimmed for aside in (*asides, *explanation) if (trimmed := _trim(aside))]
+    denied_aside = any(
+        (denial := _NEGATION.search(aside)) and denial.start() == 0 and denial.end() == len(aside)
+        for aside in asides
+    )
+    return Phrase(text, asides, denied_aside or bool(_NEGATION.search(text)))
+
+
+def clauses(text: str) -> list[Clause]:
+    """Cut at every connector. Only a vocabulary can tell which of them lie inside a name."""
+    found = []
+    joint, connector, start = Joint.START, "", 0
+    for match in _CONNECTOR.finditer(text):
+        found.append(Clause(joint, connector, text[start : match.start()]))
+        joint, connector, start = Joint[str(match.lastgroup)], match[0], match.end()
+    return [*found, Clause(joint, connector, text[start:])]
+
+
+def _trim(text: str) -> str:
+    text = text.strip(" .,;:'")
+    return text[lead_in.end() :] if (lead_in := _LEAD_IN.match(text)) else text
