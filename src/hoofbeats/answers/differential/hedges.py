@@ -2,16 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from hoofbeats.answers.differential.brackets import outside_brackets
-from hoofbeats.answers.differential.wording import LIKELY, any_of, ends_as_disease, sounds_clinical
+from hoofbeats.answers.differential.wording import (
+    LIKELY,
+    any_of,
+    ends_as_disease,
+    is_named_outright,
+    sounds_clinical,
+)
 
 LONGEST_NAME = 400
 """Characters. Looking no further keeps the time linear in the length of a reply."""
 
-_ALTERNATIVE = any_of(r"or and/\s?or or/and vs\.? versus v\. alternatively")
+_MOST_SEPARATORS = 24
+
+_AND_OR = r"and/ ?or|or/and"
+_ALTERNATIVE = any_of(r"or vs\.? versus v\. alternatively")
 _SEPARATOR = re.compile(
-    rf"(?=[ ,;/])(?:,? (?P<alternative>{_ALTERNATIVE}|[/|]),? |(?P<semicolon>;) ?"
+    rf"(?=[ ,;/])(?:,? (?P<alternative>{_ALTERNATIVE}|[/|]),? |,? (?P<and_or>{_AND_OR}) |(?P<semicolon>;) ?"
     r"|,? (?P<addition>and|plus|[&+]) |(?P<comma>,) |(?P<slash>/) ?)",
     re.I,
 )
@@ -26,21 +36,25 @@ _SET_PHRASE = re.compile(
 _FEATURES_FOLLOW = re.compile(r" with(?:out)? ", re.I)
 _COMPLEMENT_FOLLOWS = re.compile(r" (?:with|without|of|to|in|by) ", re.I)
 _QUALIFIER = re.compile(
-    any_of("with without due secondary_to associated caused complicated type subtype susceptibility in of")
+    any_of(
+        "with without due secondary_to associated caused complicated type subtype susceptibility in of NOS"
+    )
     + r"\b",
     re.I,
 )
 _SUBTYPE = r"(?:type|stage|grade) \w{1,4}"
 _ADJECTIVE = any_of(
-    r"\w+(?:al|ic|ous|ary|ive|ar|ile|ant|ent|ed|oid|-) acute severe mild left right pure hodgkin(?:'s)?"
+    r"\w+(?:al|ic|ous|ary|ive|ar|ile|ory|ant|(?<!m)ent|ed|oid|-) acute severe mild left right pure hodgkin(?:'s)?"
 )
-_MODIFIER = re.compile(rf"{_SUBTYPE}|{_ADJECTIVE}(?:, {_ADJECTIVE})*", re.I)
+_ENDS_IN_ADJECTIVE = re.compile(rf"(?<!,) {_ADJECTIVE}$", re.I)
+_MODIFIERS = re.compile(rf"{_SUBTYPE}|{_ADJECTIVE}(?:, {_ADJECTIVE})*", re.I)
 _AFTER_MODIFIER = re.compile(rf"(?:{_SUBTYPE}|\S+)( .+)", re.I)
 _AFTER_EPONYM = re.compile(r"\S+( (?:disease|syndrome))", re.I)
-_NAMED_OUTRIGHT = re.compile(r"(?:disease|syndrome|deficiency|\))$", re.I)
+_NAMES_A_VARIANT = re.compile(r"(?:type|related|associated|form|variant|onset)$", re.I)
 _HEDGING_WORD = re.compile(rf"(?:(?:less|most) )?(?:{LIKELY}|perhaps|maybe) (?!due|secondary|caused|from)")
 _BRACKET = re.compile(r" ?\(([^()]*)\)")
-_BRACKETED_HEDGE = re.compile(rf"^{_ALTERNATIVE},? |(?<!with) (?:{_ALTERNATIVE}|/) ", re.I)
+_LIST_COMMA = re.compile("[,;] ")
+_BRACKETED_HEDGE = re.compile(rf"^{_ALTERNATIVE},? |(?<!with) (?:{_ALTERNATIVE}|{_AND_OR}|/) ", re.I)
 
 
 def first_disease(line: str) -> str:
@@ -50,90 +64,105 @@ def first_disease(line: str) -> str:
     return _BRACKET.sub(_unless_hedged, first) if "(" in first else first
 
 
-def split_diseases(line: str) -> Iterator[str]:
-    """Each disease of a line that may name several."""
+def split_diseases(line: str, *, is_enumeration: bool = False) -> Iterator[str]:
+    """Each disease of a line that may name several, or that is known to (`is_enumeration`)."""
     if not _SEPARATOR.search(line):
         yield line
         return
     line = line[:LONGEST_NAME]
-    set_phrases = [range(*phrase.span()) for phrase in _SET_PHRASE.finditer(line)]
-    separators = [
-        separator
-        for separator in outside_brackets(_SEPARATOR, line)
-        if not any(separator.start() in phrase for phrase in set_phrases)
-    ]
+    separators = _separators(line)
     ends = [separator.start() for separator in separators[1:]] + [len(line)]
+    parts = [line[separator.end() : end] for separator, end in zip(separators, ends, strict=False)]
+    kinds = [str(separator.lastgroup) for separator in separators]
     start = 0
     for index, separator in enumerate(separators):
-        left, right = line[start : separator.start()].strip(), line[separator.end() : ends[index]]
-        closer = next((later for later in separators[index + 1 :] if later.lastgroup != "comma"), None)
+        left, right = line[start : separator.start()].strip(), parts[index]
         if not left:
             start = separator.end()
-        elif _divides(separator.lastgroup, left, right, closer.lastgroup if closer else None):
-            yield left + _shared_head(left, right) if separator.lastgroup == "alternative" else left
+        elif _divides(left, kinds[index:], parts[index:]) or (
+            is_enumeration and kinds[index] != "slash" and sounds_clinical(left) and sounds_clinical(right)
+        ):
+            yield left + _shared_head(left, right) if kinds[index] in ("alternative", "and_or") else left
             start = separator.end()
     if last := line[start:].strip():
         yield last
 
 
-def _divides(separator: str | None, left: str, right: str, closer: str | None) -> bool:
-    """Whether a separator stands between two diseases. `closer` is what ends its run of commas."""
-    match separator:
+def _separators(line: str) -> list[re.Match[str]]:
+    set_phrases = [range(*phrase.span()) for phrase in _SET_PHRASE.finditer(line)]
+    found = islice(outside_brackets(_SEPARATOR, line), _MOST_SEPARATORS)
+    return [separator for separator in found if not any(separator.start() in span for span in set_phrases)]
+
+
+def _divides(left: str, kinds: list[str], parts: list[str]) -> bool:
+    """Whether a name ends with `left`, given each later separator's kind and the text that follows it."""
+    right = parts[0]
+    match kinds[0]:
         case "semicolon":
             return True
-        case "alternative":
+        case "and_or" if not sounds_clinical(left) and right[:1].islower():
+            return False  # "breast and/or ovarian cancer syndrome"
+        case "alternative" | "and_or":
             # "Myopathy with rigid or curved spine" offers a choice of features, not of diseases.
             return not _FEATURES_FOLLOW.search(left) or ends_as_disease(right) or _is_new_name(right)
         case "slash":
-            return _are_two_diseases(left, right) and (
-                (" " in left) == (" " in right) or _is_new_name(right) or _is_named_outright(left)
-            )
+            are_alike = (" " in left) == (" " in right)
+            is_set_apart = are_alike or _is_new_name(right) or is_named_outright(left)
+            return is_set_apart and _are_two_diseases(left, right)
         case "addition":
-            return not _COMPLEMENT_FOLLOWS.search(left) and _are_two_diseases(left, right)
+            return _addition_divides(left, right)
         case _:
-            return _comma_divides(left, right, closer)
+            return _comma_divides(left, kinds, parts)
 
 
-def _comma_divides(left: str, right: str, closer: str | None) -> bool:
-    if _QUALIFIER.match(right) or _MODIFIER.fullmatch(right) or _MODIFIER.fullmatch(left):
+def _addition_divides(left: str, right: str) -> bool:
+    """ "And" mostly joins the parts of one name, as in "leiomyomatosis and renal cell cancer"."""
+    if _COMPLEMENT_FOLLOWS.search(left) or not _are_two_diseases(left, right):
         return False
-    if _HEDGING_WORD.match(right) or (_is_new_name(right) and sounds_clinical(left)):
+    return is_named_outright(left) or (" " not in left and not right.lower().endswith("syndrome"))
+
+
+def _comma_divides(left: str, kinds: list[str], parts: list[str]) -> bool:
+    right = _FEATURES_FOLLOW.split(parts[0])[0]
+    if _QUALIFIER.match(right) or _MODIFIERS.fullmatch(right) or _MODIFIERS.fullmatch(left):
+        return False
+    if _HEDGING_WORD.match(right):
         return True
     if _FEATURES_FOLLOW.search(left):
-        return _is_named_outright(right)
-    if closer == "alternative" and "," not in left:
+        return is_named_outright(right)
+    commas = next((index for index, kind in enumerate(kinds) if kind != "comma"), None)
+    if commas is not None and kinds[commas] == "alternative" and "," not in left:
         return True
-    if closer == "addition":
-        return "," not in left and _are_two_diseases(left, right)
-    return sounds_clinical(left) and ends_as_disease(right)
+    if commas is not None and kinds[commas] == "addition" and not is_named_outright(left):
+        # Syndromes are named for their features: "encephalopathy, lactic acidosis, and stroke-like episodes".
+        return "," not in left and all(map(ends_as_disease, [left, *parts[: commas + 1]]))
+    return sounds_clinical(left) and (ends_as_disease(right) or _is_new_name(right))
 
 
 def _are_two_diseases(left: str, right: str) -> bool:
-    return ends_as_disease(left) and ends_as_disease(right)
+    return ends_as_disease(left) and ends_as_disease(right) and "overlap" not in right.lower()
 
 
 def _is_new_name(text: str) -> bool:
-    """A capital after a separator starts a new name, unless it starts "Beemer type" or "GJB2-related"."""
-    return text[:1].isupper() and (
-        ends_as_disease(text) or (sounds_clinical(text) and not text.endswith(("type", "related", "form")))
-    )
-
-
-def _is_named_outright(text: str) -> bool:
-    return _NAMED_OUTRIGHT.search(text) is not None
+    """A capital after a separator starts a new name, unless it starts "Beemer type" or "KIT mutation"."""
+    return text[:2].istitle() and sounds_clinical(text) and not _NAMES_A_VARIANT.search(text)
 
 
 def _shared_head(left: str, right: str) -> str:
     """What "viral" borrows in "viral or bacterial pneumonia", and "Fabry" in "Fabry or Pompe disease"."""
+    head = None
     if sounds_clinical(left):
-        return ""
-    if _MODIFIER.fullmatch(left):
+        if _ENDS_IN_ADJECTIVE.search(left) and _MODIFIERS.fullmatch(right.partition(" ")[0]):
+            head = _AFTER_MODIFIER.fullmatch(right)
+    elif _MODIFIERS.fullmatch(left) or _ENDS_IN_ADJECTIVE.search(left):
         head = _AFTER_MODIFIER.fullmatch(right)
-    else:
-        head = None if " " in left else _AFTER_EPONYM.fullmatch(right)
+    elif " " not in left:
+        head = _AFTER_EPONYM.fullmatch(right)
     return head[1] if head else ""
 
 
 def _unless_hedged(bracket: re.Match[str]) -> str:
     """The grader takes a bracket for a synonym, so one that holds rival diagnoses has to go."""
-    return "" if _BRACKETED_HEDGE.search(bracket[1]) else bracket[0]
+    content = bracket[1]
+    names_several = sum(ends_as_disease(part.lower()) for part in _LIST_COMMA.split(content)) > 1
+    return "" if names_several or _BRACKETED_HEDGE.search(content) else bracket[0]

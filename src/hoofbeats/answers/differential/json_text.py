@@ -81,7 +81,7 @@ def _lines(key: str, value: _Value) -> Iterator[str]:
         yield f"- {key}"
     elif _WRAPPER_KEY.fullmatch(label):
         yield from [value] if isinstance(value, str) else _lines("", value)
-    elif topic_of(label) is Topic.OTHER:
+    elif topic_of(label) <= Topic.OTHER:
         return
     elif isinstance(value, list):
         yield f"{label}:"

@@ -60,15 +60,20 @@ _EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf\u2b50] ?")
 
 _NUMBER_WORD = any_of("diagnosis disease differential rank option top no\\.")
 _NUMBER = (
-    rf"(?P<before>[(\[]|[+#] ?|(?i:{_NUMBER_WORD}) #?)?(?P<number>[0-9]{{1,3}})"
+    rf"(?P<before>[(\[]|'?[+#] ?|(?i:{_NUMBER_WORD}) #?)?(?P<number>[0-9]{{1,3}})"
     # Bare digits start names ("3-methyl...", "46,XX"), and "1.5" is no marker.
-    r"(?P<after>\.\)|[.:](?![0-9])|[)\]]| [-–—](?= )|(?:st|nd|rd|th)[.:]|(?(before)(?= )|(?!)))"
+    r"(?P<after>\.\)|[.:](?![0-9])|[)\]]|'(?= )| [-–—](?= )|(?:st|nd|rd|th)[.:]|(?(before)(?= )|(?!)))"
 )
 _LINE_START = re.compile(
     r"(?P<indent> *)(?:> ?)*(?P<heading>#{1,6} (?![0-9]+ ))?(?P<bullet>[-*+•–—·▪◦●‣] +|[•-](?=[A-Z]))?"
-    rf"(?P<bold>\*\*|__)?(?:{_NUMBER}|(?P<letter>\(?[a-hA-H]\)|(?:[A-H]|[IV]{{2,3}})\.(?= [A-Z*])) )? *"
+    rf"(?P<bold>\*\*|__)?(?:{_NUMBER}|(?P<letter>\(?[a-hA-H]\)) )? *"
 )
+# "E. Coli" starts like a lettered entry, so letters count only in a reply that has the first two.
+_FIRST_LETTER = re.compile(r"^ *\**[AaI]\.\** ", re.M)
+_SECOND_LETTER = re.compile(r"\n *+\**(?:[Bb]|II)\.\** ")
+_LETTER_MARKER = re.compile(r"^( *)\**(?:[A-Ja-j]|[IVX]+)\.\**( )", re.M)
 _INLINE_NUMBER = re.compile(r"[ ;,](?P<before>[(+#]?)(?P<number>[0-9]{1,2})(?P<after>[.)])(?= |[A-Z][a-z])")
+_MAYBE_INLINE_NUMBER = re.compile(r"[ ;,][*(+#]*+[0-9]{1,2}[.)]")
 _TAKES_A_NUMBER = re.compile(r"\b(?:type|stage|grade|class|group|factor|chromosome|of|age|day)$", re.I)
 _NEW_SENTENCE = re.compile(rf" {SENTENCE_OPENER} ", re.I)
 _SENTENCE_AFTER_BOLD = re.compile(r"(?<=[\w)])\*\* (?=(?!Type)[A-Z][a-z]* [a-z])")
@@ -84,10 +89,21 @@ def read_lines(reply: str) -> list[Line]:
     for sign, pattern, replacement in _REWRITES:
         if sign in text:
             text = pattern.sub(replacement, text)
+    if _SECOND_LETTER.search(text) and _FIRST_LETTER.search(text):
+        text = _LETTER_MARKER.sub(r"\1-\2", text)
     lines = [_read_line(line) for line in rewrite_tables(text).split("\n") if line]
-    if _INLINE_NUMBER.search(text):
+    if _MAYBE_INLINE_NUMBER.search(text):
         lines = list(_unfold_inline_lists(lines))
-    return [line for line in lines if line.text]
+    return _with_first_line_aligned([line for line in lines if line.text])
+
+
+def _with_first_line_aligned(lines: list[Line]) -> list[Line]:
+    """Servers strip a reply's leading spaces, which leaves the rest of an indented list looking nested."""
+    if lines and lines[0].number == 1:
+        second = next((line for line in lines[1:] if line.number), None)
+        if second and second.number == 2 and second.indent > lines[0].indent:
+            lines[0] = msgspec.structs.replace(lines[0], indent=second.indent)
+    return lines
 
 
 def _read_line(raw: str) -> Line:

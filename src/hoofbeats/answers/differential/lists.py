@@ -4,7 +4,7 @@ import msgspec
 
 from hoofbeats.answers.differential.lines import Line
 from hoofbeats.answers.differential.names import is_bare, read_name
-from hoofbeats.answers.differential.topics import Topic, is_heading_phrase, topic_of
+from hoofbeats.answers.differential.topics import Topic, is_group_heading, is_heading_phrase, topic_of
 from hoofbeats.answers.differential.wording import sounds_clinical
 
 _NESTING_INDENT = 2
@@ -42,12 +42,13 @@ class _Outline:
         self.listings: list[Listing] = []
         self._topic = Topic.UNSTATED
         self._open: Listing | None = None  # the list that no heading has ended yet
+        self._aside: Line | None = None  # the last plain text since that list's latest entry
 
     def add(self, index: int, line: Line) -> None:
         if self._open and _is_nested(line, self._open.last):
             return
         name = read_name(line.text)
-        if name is None and _is_heading(line):
+        if _is_heading(line) if name is None else not line.marker and is_group_heading(name):
             self._begin_section(topic_of(line.text))
         elif line.marker:
             self._add_entry(index, line, name)
@@ -57,13 +58,15 @@ class _Outline:
             self._begin_section(topic_of(line.text))
         elif self._open is None:
             self._read_introduction(line)
+        else:
+            self._aside = line
 
     def _begin_section(self, topic: Topic) -> None:
         # "Ranked by fit:" under the heading "Differential" changes nothing.
         if self._open or topic is not Topic.UNSTATED:
             is_restated = not self._open and self._topic is Topic.FINAL and topic >= Topic.DIAGNOSES
             self._topic = Topic.FINAL if is_restated else topic
-        self._open = None
+        self._open = self._aside = None
 
     def _read_introduction(self, line: Line) -> None:
         """A plain sentence can announce diagnoses, but only a heading can announce anything else."""
@@ -72,7 +75,7 @@ class _Outline:
 
     def _is_title(self, line: Line, name: str) -> bool:
         """Whether an unmarked line is an entry, and not the text that explains one."""
-        if self._open and (self._open.last.marker or self._open.last.emphasis > line.emphasis):
+        if self._open and (self._open.is_numbered or _prominence(line) < _prominence(self._open.last)):
             return False
         if is_bare(line.text):
             return True
@@ -83,6 +86,8 @@ class _Outline:
         return (is_set_off or is_first_sentence) and sounds_clinical(name)
 
     def _add_entry(self, index: int, line: Line, name: str | None) -> None:
+        if self._aside and self._open and _breaks_off(self._open.last, line, name):
+            self._begin_section(topic_of(self._aside.text))
         listing = self._continued_by(line)
         if listing is None:
             listing = Listing(self._topic, index, line, [])
@@ -92,7 +97,7 @@ class _Outline:
         listing.last = line
         if name:
             listing.names.append(name)
-        self._open = listing
+        self._open, self._aside = listing, None
 
     def _continued_by(self, line: Line) -> Listing | None:
         current = self._open
@@ -104,9 +109,16 @@ class _Outline:
                 return next((listing for listing in earlier if _has_same_shape(line, listing.last)), None)
             is_next = current and not current.is_numbered and line.marker == current.last.marker
             return current if is_next else None
-        behind = [listing for listing in earlier if 0 < (listing.last.number or 0) < line.number]
+        if line.number == 1:
+            return None
+        # Small models skip and repeat numbers, so the best fit will do.
+        fits = [
+            listing
+            for listing in earlier
+            if listing.last.number is not None and (listing is current or listing.last.number < line.number)
+        ]
         return max(
-            behind,
+            fits,
             key=lambda listing: (_has_same_shape(line, listing.last), _counts_on(line, listing.last)),
             default=None,
         )
@@ -120,11 +132,23 @@ def _is_heading(line: Line) -> bool:
 
 def _is_nested(line: Line, entry: Line) -> bool:
     if line.indent >= entry.indent + _NESTING_INDENT:
-        # Servers strip the first line's indentation, so the next number counts wherever it stands.
-        return line.number is None or not (_has_same_shape(line, entry) and line.number - 1 == entry.number)
+        return True
     if line.marker != "-" or entry.marker == "-":
         return False
     return entry.number is not None or sounds_clinical(read_name(entry.text) or "")
+
+
+def _breaks_off(previous: Line, entry: Line, name: str | None) -> bool:
+    """Whether an entry starts afresh, so that the text before it was an introduction."""
+    if entry.number is not None:
+        return entry.number == 1 and previous.number != 1
+    return entry.marker == "-" and not sounds_clinical(name or "")
+
+
+def _prominence(line: Line) -> int:
+    if line.marker:
+        return 1
+    return {"": 0, "*": 2, "_": 2, "#": 3}[line.emphasis[:1]]
 
 
 def _has_same_shape(line: Line, other: Line) -> bool:

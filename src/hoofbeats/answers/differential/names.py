@@ -23,7 +23,8 @@ _RANK_WORD = any_of(
 _LABEL = rf"(?:{_RANK_WORD} ){{0,4}}(?:{_RANK_WORD}|{DIAGNOSIS}|name|{FIELD_OF_MEDICINE})(?: name| #?\d+)?"
 _LEAD_IN = any_of(
     rf"(?:(?:most|more|very|less|highly)_)?{LIKELY},? perhaps maybe either consider suspicion_(?:of|for)",
-    r"(?:an?_)?(?:case|diagnosis)_of that_of consistent_with (?-i:an?|the|The|An|A(?=_[a-z]))",
+    r"(?:(?:classic|typical|textbook)_)?(?:case|diagnosis|presentation)_(?:of|for) that_of",
+    r"(?:consistent|compatible)_with (?:indicative|suggestive)_of (?-i:an?|the|The|An|A(?=_[a-z]))",
 )
 _PREFIX = re.compile(
     rf"(?:{_LABEL}(?: ?\([^()]*\))?(?::| [-–—]) *|{_LEAD_IN} |\d+% ?[-–:]? |[\"“«`' ])+", re.I
@@ -34,7 +35,7 @@ _ABBREVIATION = r"(?<!\b[A-Za-z])(?<!\b[Ss]t)(?<!\b[Vv]s)(?<!\bsp)(?<!\bspp)(?<!
 SENTENCE_END = rf"[.!?](?= (?i:{SENTENCE_OPENER}|I|in|a) )|{_ABBREVIATION}\.(?= [^a-z])|[!?](?= )|。"
 _REASON = any_of(
     "because given since based_on considering which although though but however where whereas while",
-    "characteri[sz]ed supported evidenced suggested indicated confirmed owing_to in_(?:view|light)_of",
+    "(?:characteri[sz]ed|supported|evidenced|suggested|indicated|confirmed)_(?:by|on) in_(?:view|light)_of",
     "as_(?:evidenced|suggested|indicated|shown|supported|seen|it|this|there|the|he|she|they)",
     "due_to_(?:his|her|its|their|the_(?:patient|presence|combination|history|classic|characteristic))",
     r"(?:in|for)_this (?:also_)?(?:known_as|called) such_as e\.g\. i\.e\. rather_than followed_by requiring",
@@ -47,14 +48,15 @@ _ASIDE = any_of(
 _VERB = any_of(
     "is are was were has have can cannot could may might must should would will does do seems? appears?",
     "fits explains remains needs? requires? presents occurs affects suggests? indicates? includes?",
-    "points? shows? stands best matches accounts",
+    "points?_to shows? stands best matches accounts",
 )
 _EXPLANATION = re.compile(
     rf"(?=[ ,.:!?—。→])(?:(?P<dash> - )|:(?= |$)|—| ?→| (?:–|--|-+>|=>?) |{SENTENCE_END}"
     rf"|,? {_REASON}\b(?!-)|, {_ASIDE} |(?P<verb>(?<!\bwho)(?<!\bthat) {_VERB}(?= |$)))"
 )
+_MORE_FEATURES = re.compile(r"[a-z][^.:,]* syndrome(?! [a-z])")
 _FUNCTION_WORD = re.compile(rf"\b(?:{SENTENCE_OPENER}|{_VERB}|{LIKELY}|a|of|with|for)\b")
-_CONFIDENCE = rf"(?:(?:most|more|less|least|very|highly) )?(?:un)?{LIKELY}|[~<>]?\d[\d.]* ?%"
+_CONFIDENCE = rf"(?:(?:most|more|less|least|very|highly) )?(?:un)?(?:likely|probable|possible|suspected)|[~<>]?\d[\d.]* ?%"
 _SUFFIX = re.compile(rf"(?=[ ,]),? (?:{_CONFIDENCE}|here|and|or|etc)$")
 _COMMENT_WORD = any_of(
     rf"(?:un)?{LIKELY}(?!_due) {_VERB} likelihood probability confidence certainty score rank given because",
@@ -64,7 +66,7 @@ _COMMENT_WORD = any_of(
 _IDENTIFIER = r"(?:OMIM|ORPHA|MONDO|ICD)\b|ORPHA\d"
 _COMMENT = re.compile(
     rf"(?<![\w-])(?:(?!(?-i:[A-Z]{{2}})){_COMMENT_WORD}(?![\w-])|{_IDENTIFIER})|\d ?%"
-    r"|^(?:0?\.\d+|high|moderate|medium|low|rare)$",
+    r"|^(?:0?\.\d+|[+#]\d+|high|moderate|medium|low|rare)$",
     re.I,
 )
 _BRACKET = re.compile(r" (?:\((?P<round>(?:[^()]|\([^()]*\))*+)(?P<closed>\))?|\[(?P<square>[^\[\]]*)\])")
@@ -79,7 +81,7 @@ _SENTENCE = re.compile(
         "sorry apologies unfortunately sure certainly of_course okay ok hello hi thanks? yes hmm+ wait well",
         "as_an? based given after before without however therefore thus overall in_(?:summary|conclusion)",
         "no not none nothing neither cannot unable impossible insufficient_(?:data|evidence) n/?a null idk",
-        "consult seek see call go contact remember always hope good_luck feel_free to for with by on",
+        "consult seek see call go contact_(?:a|your) remember always hope good_luck feel_free to for with by on",
         "(?:the_)?patient (?:difficult|hard)_to made confirmed supported still and or but because don",
         r"\d+[-_]\w+[-_]old",
     )
@@ -88,8 +90,8 @@ _SENTENCE = re.compile(
 )
 _NON_ANSWER = re.compile(
     any_of(
-        "unknown unclear uncertain unsure undetermined indeterminate inconclusive undiagnosed pending tbd",
-        "error deferred unavailable insufficient more_ further_ needs?_ (?:difficult|challenging|broad)$",
+        "unknown$ unknown_(?:at|without|from|cause|diagnosis) unclear uncertain unsure undetermined indeterminate inconclusive undiagnosed pending tbd",
+        "error deferred unavailable insufficient$ more_ further_ needs?_ (?:difficult|challenging|broad)$",
     ),
     re.I,
 )
@@ -103,13 +105,13 @@ def read_name(entry: str) -> str | None:
 
 def read_names(entry: str) -> list[str]:
     """Every diagnosis of an entry that is meant as an enumeration."""
-    parts = split_diseases(_without_explanation(entry[:LONGEST_NAME]))
+    parts = split_diseases(_without_explanation(entry[:LONGEST_NAME]), is_enumeration=True)
     return [name for part in parts if (name := read_name(part))]
 
 
 def is_bare(entry: str) -> bool:
     """Whether an entry says nothing after its name."""
-    return next(outside_brackets(_EXPLANATION, entry[:LONGEST_NAME]), None) is None
+    return _explanation(entry[:LONGEST_NAME]) is None
 
 
 @lru_cache(maxsize=4096)
@@ -124,20 +126,27 @@ def _read_name(entry: str) -> str | None:
 def _without_explanation(entry: str) -> str:
     if prefix := _PREFIX.match(entry):
         entry = entry[prefix.end() :]
-    if not _EXPLANATION.search(entry):
+    explanation = _explanation(entry)
+    if explanation is None:
         return entry
+    name = entry[: explanation.start()]
+    # The subject of a sentence is seldom a diagnosis, so it has to sound like one.
+    return "" if explanation.lastgroup == "verb" and not sounds_clinical(name) else name
+
+
+def _explanation(entry: str) -> re.Match[str] | None:
+    if not _EXPLANATION.search(entry):
+        return None
     for start in outside_brackets(_EXPLANATION, entry):
-        name = entry[: start.start()]
-        if start.lastgroup == "dash" and _continues_name(entry[start.end() :]):
-            continue
-        # The subject of a sentence is seldom a diagnosis, so it has to sound like one.
-        return "" if start.lastgroup == "verb" and not sounds_clinical(name) else name
-    return entry
+        if start.lastgroup != "dash" or not _continues_name(entry[start.end() :]):
+            return start
+    return None
 
 
 def _continues_name(rest: str) -> bool:
     """Orphanet joins features with spaced hyphens: "curly hair - acral keratoderma - caries syndrome"."""
-    return rest[:1].islower() and rest.rstrip(_EDGES).endswith("syndrome") and not _FUNCTION_WORD.search(rest)
+    features = _MORE_FEATURES.match(rest)
+    return features is not None and not _FUNCTION_WORD.search(features[0])
 
 
 def _unless_comment(bracket: re.Match[str]) -> str:
@@ -161,4 +170,4 @@ def _trim(name: str) -> str:
 def _is_name(text: str) -> bool:
     if not _LETTER.search(text) or _SENTENCE.match(text) or is_heading_phrase(text):
         return False
-    return not _NON_ANSWER.match(text) or sounds_clinical(text)
+    return not _NON_ANSWER.match(text) or sounds_clinical(text.lower())

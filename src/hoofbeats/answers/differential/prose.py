@@ -9,6 +9,7 @@ import msgspec
 from hoofbeats.answers.differential.hedges import LONGEST_NAME
 from hoofbeats.answers.differential.lines import Line
 from hoofbeats.answers.differential.names import SENTENCE_END, read_name, read_names
+from hoofbeats.answers.differential.topics import is_generic
 from hoofbeats.answers.differential.wording import DIAGNOSIS, LIKELY, any_of, sounds_clinical
 
 
@@ -34,7 +35,9 @@ _SETTING = (
 )
 _EQUALS = rf"{_SETTING}(?: {_IS}(?: therefore| thus)?:?| ?[:=]| [-–—]|$)"
 _BEST = any_of("most_(?:likely|probable|plausible) likeliest leading top best primary unifying")
-_CONCLUSION = rf"(?:\w+ )??(?:{DIAGNOSIS}|cause|explanation|guess|fit|consideration|possibility|candidate)"
+_FIRST_CHOICE = rf"(?<!second )(?<!third )(?<!next ){_BEST}"
+_CONCLUSION = rf"(?:\w+ )??{DIAGNOSIS}"
+_CAUSE = rf"(?:\w+ )??{any_of('cause explanation guess fit consideration possibility candidate a?etiology')}"
 _PLAIN = any_of(
     LIKELY, "the my your correct working clinical provisional definitive underlying main patient's"
 )
@@ -50,17 +53,18 @@ _SEVERAL = any_of(
 
 _CUES = {
     Commitment.FINAL: rf"final (?:\w+ ){{0,2}}?{DIAGNOSIS}{_EQUALS}",
-    Commitment.LIKELIEST: rf"(?<!second )(?<!third )(?<!next ){_BEST} {_CONCLUSION}{_EQUALS}|^{_BEST}(?::|$)",
+    Commitment.LIKELIEST: rf"{_FIRST_CHOICE} {_CONCLUSION}{_EQUALS}|^{_BEST}(?::|$)",
     Commitment.STATED: (
-        rf"(?:^|{_PLAIN} )(?:diagnosis|answer){_EQUALS}|^(?:dx|impression|assessment|conclusion|disease):"
-        r"|I(?: would|'d)? diagnose(?: (?:\w+ ){1,2}(?:with|as))?"
+        rf"(?:^(?:{_PLAIN} )*(?:diagnosis|answer|dx){_EQUALS}|{_PLAIN} (?:diagnosis|answer){_SETTING} {_IS})"
+        r"|^disease:|I(?: would|'d)? diagnose(?: (?:\w+ ){1,2}(?:with|as))?"
     ),
     Commitment.FAVOURED: (
         rf"(?:most|best|strongly|highly) (?:{_FITS}|explained by|fits?(?: with)?)|(?:likely|probably) {_HAS}"
         r"|(?:this|it)(?: is|['’]s) (?:most )?(?:likely|probably)(?: due to| caused by)?|^most likely,?"
         r"|I(?: would|['’]d| strongly)? (?:suspect|favou?r|think|believe|say|lean towards?|go with)(?: that)?"
         rf"(?: (?:this|it|he|she|you|th\w+ patient)(?:['’]s| {_IS}| {_HAS}))?"
-        r"|(?:support\w*|with|suggests?) (?:a|the) diagnosis of"
+        rf"|(?:support\w*|with|suggests?) (?:a|the) diagnosis of|{_FIRST_CHOICE} {_CAUSE}{_EQUALS}"
+        r"|^(?:impression|assessment|conclusion):"
     ),
     Commitment.SUGGESTED: (
         rf"{_FITS}|(?:sounds|looks) like(?: you (?:\w+ )?have)?|(?:this|it)(?: {_IS}|['’]s)|(?:a|the) diagnosis of"
@@ -70,7 +74,7 @@ _CUES = {
     Commitment.ALTERNATIVE: (
         rf"{_SEVERAL}(?: [^.:]{{1,60}}?)??(?: (?:includes?|are|is)\b:?|:)|followed by|alternatively,?"
         r"|(?:also|should|would) (?:consider|be(?! considered))|less likely(?::| are)"
-        rf"|(?:another|alternative|second|third|next) (?:most likely )?{_CONCLUSION}{_EQUALS}"
+        rf"|(?:another|alternative|second|third|next) (?:most likely )?(?:{_CONCLUSION}|{_CAUSE}){_EQUALS}"
     ),
 }
 _CUE = re.compile(
@@ -78,10 +82,14 @@ _CUE = re.compile(
     re.I,
 )
 # What may be said of a diagnosis that is the sentence's subject.
+_IS_THE = rf"(?:{_IS}|seems|stands out as) (?:therefore |by far )?(?:the |my )?(?:single )?"
 _PREDICATES = {
-    Commitment.LIKELIEST: rf"(?:{_IS}|seems) (?:therefore |by far )?(?:the |my )?(?:single )?{_BEST}\b",
+    Commitment.LIKELIEST: rf"{_IS_THE}(?:{_BEST} {_CONCLUSION}|most likely(?=[.,]|$))",
     Commitment.STATED: rf"{_IS} the (?:{_PLAIN} )?(?:diagnosis|answer)",
-    Commitment.FAVOURED: r"(?:best (?:explains|fits|accounts)|fits best|(?:is|seems) (?:very |highly )?likely)",
+    Commitment.FAVOURED: (
+        rf"{_IS_THE}{_BEST} {_CAUSE}|best (?:explains|fits|accounts)|fits best"
+        r"|(?:is|seems) (?:very |highly |most )?(?:likely|probable|suspected)"
+    ),
     Commitment.ALTERNATIVE: (
         r"(?:is|are|remains?) (?:also |another |an? )?(?:possib|less likely|alternative)"
         r"|(?:should|could|must|may) (?:also )?be considered"
@@ -92,7 +100,9 @@ _PREDICATE = re.compile(
     " (?:" + "|".join(f"(?P<{level.name}>{cue})" for level, cue in _PREDICATES.items()) + ")", re.I
 )
 _OPENING_CLAUSE = re.compile(
-    r"^(?:(?:based|given|considering|in|with|of|among)\b.*, |(?:therefore|thus|so|overall|however),? )", re.I
+    r"^(?:(?:based|given|considering|in|with|of|among|while|although)\b.*, |(?:therefore|thus|so|overall|however),? )?"
+    r"(?:I (?:believe|think) (?:that )?)?",
+    re.I,
 )
 _DOUBT = re.compile(
     r"(?:\b(?:not|no|cannot|unable|neither|nor|whether|what|against|unlikely)\b|n['’]t\b)"
@@ -140,7 +150,7 @@ def _claims(sentence: str, following: str) -> Iterator[tuple[Commitment, list[st
     if (predicate := _PREDICATE.search(sentence)) and not _DOUBT.search(sentence, 0, predicate.start()):
         commitment = Commitment[str(predicate.lastgroup)]
         subject = _OPENING_CLAUSE.sub("", sentence[: predicate.start()])
-        yield commitment, list(filter(sounds_clinical, _names(subject, commitment)))
+        yield commitment, list(filter(_is_specific, _names(subject, commitment)))
     for cue in _CUE.finditer(sentence):
         if _DOUBT.search(sentence, 0, cue.start()):
             continue
@@ -149,7 +159,12 @@ def _claims(sentence: str, following: str) -> Iterator[tuple[Commitment, list[st
         if commitment >= Commitment.STATED:
             yield commitment, _names(rest or following, commitment)
         else:
-            yield commitment, list(filter(sounds_clinical, _names(rest, commitment)))
+            yield commitment, list(filter(_is_specific, _names(rest, commitment)))
+
+
+def _is_specific(name: str) -> bool:
+    """A weak cue is followed by all sorts of things, so what follows must itself look like a diagnosis."""
+    return sounds_clinical(name) and not is_generic(name)
 
 
 def _names(text: str, commitment: Commitment) -> list[str]:

@@ -7,7 +7,7 @@ from hoofbeats.answers.differential.lists import Listing, find_lists
 from hoofbeats.answers.differential.names import read_names
 from hoofbeats.answers.differential.prose import Commitment, Statement, find_statements, firmest
 from hoofbeats.answers.differential.topics import Topic
-from hoofbeats.answers.differential.wording import any_of
+from hoofbeats.answers.differential.wording import any_of, ends_as_disease, is_named_outright
 
 _DECLINES = re.compile(
     r"\b"
@@ -39,7 +39,8 @@ def read_diagnosis(text: str) -> str | None:
 
 
 def _differential(lines: list[Line]) -> list[str]:
-    listing = _best_list(find_lists(lines))
+    listings = find_lists(lines)
+    listing = _best_list(listings)
     if listing and listing.is_numbered and listing.start == 0 and listing.last is lines[-1]:
         return listing.names  # the reply is one list and nothing else
     statements = find_statements(lines)
@@ -47,9 +48,23 @@ def _differential(lines: list[Line]) -> list[str]:
         if listing.last.marker or len(listing.names) > 1:
             return _led_by_statement(listing, statements)
         return _from_prose([*_as_statements(listing, lines), *statements], lines)
-    if names := _from_prose(statements, lines):
-        return names
-    return listing.names if listing and not _declines(lines) else []
+    # Nothing marks any list as the answer, so one counts only if no sentence answers firmly.
+    listing = listing or next(filter(_holds_diagnoses_despite_heading, listings), None)
+    stated = firmest(statements)
+    if listing and not _declines(lines):
+        needed = Commitment.FAVOURED if listing.is_numbered else Commitment.MENTIONED
+        if stated is None or stated.commitment < needed or stated.name in listing.names:
+            return listing.names
+    return _from_prose(statements, lines)
+
+
+def _holds_diagnoses_despite_heading(listing: Listing) -> bool:
+    """Models put the differential under "Analysis" or "Assessment" too."""
+    return (
+        listing.topic is Topic.OTHER
+        and any(map(is_named_outright, listing.names))
+        and 2 * sum(map(ends_as_disease, listing.names)) > max(len(listing.names), 2)
+    )
 
 
 def _best_list(listings: list[Listing]) -> Listing | None:
@@ -57,7 +72,7 @@ def _best_list(listings: list[Listing]) -> Listing | None:
     for listing in listings:
         if listing.topic is Topic.MORE_DIAGNOSES and candidates and candidates[-1].sounds_clinical:
             candidates[-1].names += listing.names
-        elif listing.topic is not Topic.OTHER:
+        elif listing.topic > Topic.OTHER:
             candidates.append(listing)
     if len(candidates) == 1:
         return candidates[0]
@@ -89,6 +104,8 @@ def _led_by_statement(listing: Listing, statements: list[Statement]) -> list[str
     others = [name for name in listing.names if _identity(name) != _identity(stated.name)]
     if listing.is_numbered and (listing.topic is Topic.FINAL or len(others) < len(listing.names)):
         return listing.names
+    if listing.topic is Topic.UNSTATED and not any(map(is_named_outright, listing.names)):
+        return [stated.name]  # an unannounced list after a conclusion gives its grounds
     return [stated.name, *others]
 
 
@@ -96,7 +113,7 @@ def _as_statements(listing: Listing, lines: list[Line]) -> list[Statement]:
     """A lone unmarked line is the answer itself, or a whole differential with commas for line breaks."""
     text = lines[listing.start].text
     names = read_names(text)
-    if len(names) < _SHORTEST_ENUMERATION or _OFFERS_A_CHOICE.search(text):
+    if len(names) < _SHORTEST_ENUMERATION or names[0] != listing.names[0] or _OFFERS_A_CHOICE.search(text):
         names = listing.names
     return [Statement(name, Commitment.STATED, listing.start) for name in names]
 
@@ -119,7 +136,7 @@ def _from_prose(statements: list[Statement], lines: list[Line]) -> list[str]:
 
 
 def _declines(lines: list[Line]) -> bool:
-    return any(_DECLINES.search(line.text) for line in lines)
+    return any(_DECLINES.search(line.text) for line in lines if not line.marker)
 
 
 def _identity(name: str) -> str:

@@ -33,7 +33,7 @@ def _table_lines(lines: list[str]) -> Iterator[str]:
     title = first_row[column]
     if is_heading_phrase(title) or (len(lines) > 1 and _RULE.fullmatch(lines[1])):
         del rows[0]
-        if topic_of(title) is Topic.OTHER:
+        if topic_of(title) <= Topic.OTHER:
             yield f"{title}:"
     cells = (row[column] for row in rows if len(row) > column)
     yield from (f"{rank}. {cell}" for rank, cell in enumerate(cells, 1))

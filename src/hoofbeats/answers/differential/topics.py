@@ -9,7 +9,8 @@ from hoofbeats.answers.differential.wording import FIELD_OF_MEDICINE, LIKELY, an
 class Topic(IntEnum):
     """Of two lists, the one with the higher topic is more surely the answer."""
 
-    OTHER = 0  # findings, reasoning, tests, treatment, or diagnoses that were ruled out
+    NOT_THE_ANSWER = -1  # diagnoses that were ruled out, or the grounds for one
+    OTHER = 0  # findings, reasoning, tests or treatment
     UNSTATED = 1
     MORE_DIAGNOSES = 2  # carries on from the diagnoses before it
     DIAGNOSES = 3
@@ -23,11 +24,11 @@ _DIAGNOSES = any_of(
     "conclusion predictions?",
 )
 _OTHER = any_of(
-    "findings? symptoms? signs? features? clues? presentation history summary overview evidence points",
+    "(?<!my_)findings? symptoms? signs? features? clues? presentation history summary overview evidence points",
     "reason(?:s|ing)? rationale explanations? justification analysis discussion assessment description why",
-    "interpretation steps? think(?:ing)? thoughts? approach criteria factors complications prognosis",
+    "interpretation steps? think(?:ing)? thoughts? approach criteria risk_factors prognosis",
     "tests? testing work-?up investigations? evaluation studies imaging labs? laboratory exam(?:ination)?",
-    "biopsy confirm(?:ation|atory)? treatments? management therapy plan recommend(?:ed|ations?)? follow-up",
+    "biopsy confirm(?:ation|atory)? treatments? management plan recommend(?:ed|ations?)? follow-up",
     "notes? disclaimer caveats? references sources questions? information details data context results",
     "confidence likelihood probability consult(?:ation)? need provide tell share",
 )
@@ -48,13 +49,14 @@ _NOT_THE_ANSWER = re.compile(
     )
     + r"\b"
 )
+_STATES_ITS_ANSWER = re.compile(r"(?<!differential )(?:diagnosis|answer) is (?!as |one of|the following)\w")
 _FINAL = re.compile(r"\b(?:final|revised|updated|corrected|refined|conclusion)\b")
 _RANKING = re.compile(r"\b(?:most (?:likely|probable)|likeliest|top|rank(?:ed|ing)|in order|leading)\b")
 _MORE = re.compile(
     r"\b(?:other|also|additional|alternatives?|(?<!to )(?:less|least) (?:likely|probable|common))\b"
 )
 _GROUP = any_of(rf"{FIELD_OF_MEDICINE}(?:(?:/|_and_|_or_){FIELD_OF_MEDICINE})? {LIKELY} moderately_likely")
-_GROUP_HEADING = re.compile(rf"{_GROUP}(?: causes| a?etiologies| conditions)?")
+_GROUP_HEADING = re.compile(rf"{_GROUP}(?: causes| a?etiologies| conditions| diseases| disorders)?")
 
 _HEADING_WORD = any_of(
     _DIAGNOSES, _OTHER, LIKELY, FIELD_OF_MEDICINE,
@@ -63,9 +65,16 @@ _HEADING_WORD = any_of(
     "consider common relevant initial draft revised name definitive specific",
 )  # fmt: skip
 _HEADING_PHRASE = re.compile(rf"(?:{_HEADING_WORD}(?: |$))+(?:\(.*\))?", re.I)
-_ANY_SUBJECT_WORD = re.compile(rf"(?:^| )(?:{_OTHER}|diagnos[ei]s|differentials?)(?: |$)")
+_ENDS_IN_SUBJECT = re.compile(rf" (?:{_OTHER}|diagnos[ei]s)$|^(?:{_OTHER}|diagnos[ei]s|differentials?) ")
+_GENERIC = re.compile(
+    rf"(?:(?:{_HEADING_WORD}|inherited|serious|chronic|severe|complex|group|number|variety|several|many"
+    r"|different|medical|underlying),? )*(?:disease|disorder|condition|syndrome)s?\b",
+    re.I,
+)
 # "Metabolic disease" is a poor diagnosis, but it is one.
-_BROAD_DIAGNOSIS = re.compile(rf"{FIELD_OF_MEDICINE} (?:disease|disorder|condition)s?$", re.I)
+_BROAD_DIAGNOSIS = re.compile(
+    rf"{FIELD_OF_MEDICINE} (?:disease|disorder|condition|syndrome)s?(?: \(|$)", re.I
+)
 
 _LONGEST_HEADING = 400
 
@@ -75,8 +84,10 @@ def topic_of(heading: str) -> Topic:
     sentence = heading[-_LONGEST_HEADING:].lower().rstrip(" .:!").rpartition(". ")[2]
     clause = _OPENING_CLAUSE.sub("", sentence)
     if _NOT_THE_ANSWER.search(clause):
-        return Topic.OTHER
-    if _GROUP_HEADING.fullmatch(clause):
+        return Topic.NOT_THE_ANSWER
+    if _STATES_ITS_ANSWER.search(clause):
+        return Topic.UNSTATED
+    if is_group_heading(clause):
         return Topic.MORE_DIAGNOSES
     announcement = _ANNOUNCEMENT.search(clause)
     subject = _SUBJECT.search(clause, announcement.end() if announcement else 0)
@@ -93,8 +104,18 @@ def topic_of(heading: str) -> Topic:
     return Topic.DIAGNOSES if subject else Topic.UNSTATED
 
 
+def is_group_heading(text: str) -> bool:
+    """Whether a phrase titles one group within a differential, as "Infectious causes" does."""
+    return _GROUP_HEADING.fullmatch(text.lower()) is not None
+
+
 def is_heading_phrase(text: str) -> bool:
     """Whether a phrase titles a part of the reply, as "Key findings" does, and names no disease."""
     if _HEADING_PHRASE.fullmatch(text):
         return not _BROAD_DIAGNOSIS.search(text)
-    return _ANY_SUBJECT_WORD.search(text.lower()) is not None and not sounds_clinical(text)
+    return _ENDS_IN_SUBJECT.search(text.lower()) is not None and not sounds_clinical(text)
+
+
+def is_generic(text: str) -> bool:
+    """Whether a phrase describes a disease ("rare genetic disorder that ...") without naming it."""
+    return _GENERIC.match(text) is not None

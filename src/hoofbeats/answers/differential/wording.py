@@ -9,7 +9,8 @@ import re
 
 def any_of(*alternatives: str) -> str:
     """A pattern for any of the space-separated alternatives, in which `_` stands for a space."""
-    return "(?:" + "|".join(" ".join(alternatives).split()).replace("_", " ") + ")"
+    # The space is escaped so that the result can be an alternative in its turn.
+    return "(?:" + "|".join(" ".join(alternatives).split()).replace("_", r"\x20") + ")"
 
 
 LIKELY = any_of("likely probable probably possible possibly suspected presumed presumptive potential")
@@ -36,19 +37,25 @@ _ABNORMALITY = any_of(
     "defect anomal(?:y|ies) malformation insufficiency dysfunction obstruction ha?emorrhage cyst lesion",
     "association sequence complex spectrum disability arrest attack shock seizure headache virus reaction",
     "hypertension depression dwarfism deletion duplication mutation trisomy monosomy intolerance",
-    r"\w*(?:(?<!criter)ia|(?<!mechan)ism|oses|omas|pathies|trophy|cephaly|ciencies|(?<!anal)ysis|ceph?alus)",
+    r"\w{2,}(?:(?<!criter)ia|(?<!mechan)ism|oses|omas|pathies|trophy|cephaly|ciencies|(?<!anal)ysis|ceph?alus)",
 )
 _ACRONYM = r"(?-i:[A-Z][A-Z0-9]{2,})"
 _SUBTYPE = r"(?:,? (?:type |stage )?(?:[0-9]\w{0,2}|(?-i:[IVX]+[a-d]?|[A-E])))?"
 _BRACKET = r"(?: \([^()]*\))?"
 
 _ENDS_AS_DISEASE = re.compile(rf"(?:\b{_DISEASE}s?|^{_ACRONYM}){_SUBTYPE}{_BRACKET}$", re.I)
+_NAMED_OUTRIGHT = re.compile(rf"(?:disease|syndrome|deficiency){_SUBTYPE}{_BRACKET}$", re.I)
 _CLINICAL_WORD = re.compile(rf"\b(?:{_DISEASE}|{_ABNORMALITY})s?\b|^{_ACRONYM}{_SUBTYPE}$", re.I)
 
 
 def ends_as_disease(text: str) -> bool:
     """Whether the text ends as a whole disease's name does."""
     return _ENDS_AS_DISEASE.search(text) is not None
+
+
+def is_named_outright(text: str) -> bool:
+    """Whether the text ends in a word that only a diagnosis ends in, and no symptom."""
+    return _NAMED_OUTRIGHT.search(text) is not None
 
 
 def sounds_clinical(text: str) -> bool:
