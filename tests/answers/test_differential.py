@@ -33,6 +33,8 @@ LAYOUTS = {
     "one line, commas": f"Differential diagnosis: {A}, {B}, {C}",
     "no space after the number": f"1.{A}\n2.{B}\n3.{C}",
     "name under its number": f"1.\n{A}\n2.\n{B}\n3.\n{C}",
+    "bare numbers": f"1 {A}\n2 {B}\n3 {C}",
+    "doubled numbers": f"1. 1. {A}\n2. 2. {B}\n3. 3. {C}",
     "letters": f"a) {A}\nb) {B}\nc) {C}",
     "roman numerals": f"I. {A}\nII. {B}\nIII. {C}",
     "windows line ends": LIST.replace("\n", "\r\n"),
@@ -120,6 +122,10 @@ def test_layouts(reply):
         "The patient most likely has {}, which explains the rash.",
         "This is a classic case of {}.",
         "I think it's {}.",
+        "Putting it together: **{}**.",
+        "The diagnosis is not gout but {}.",
+        "The most likely diagnosis for this man, who has pain, rash, and fever, is {}.",
+        "1. **Anemia**: mild\n2. **Uveitis**: both eyes\n\nThe most likely diagnosis is {}.",
         "I can't be sure without an examination, but it sounds like {}.",
         "I cannot examine him. However, the most likely diagnosis is {}.",
         "At first the most likely diagnosis is gout. On reflection, the most likely diagnosis is {}.",
@@ -145,6 +151,14 @@ def test_a_stated_conclusion_beats_the_list_but_does_not_reorder_it():
 
 def test_a_repeated_name_keeps_its_place_so_that_later_ranks_do_not_rise():
     assert read_differential(f"1. {A}\n2. {A}\n3. {B}") == [A, A, B]
+
+
+def test_a_vague_entry_keeps_its_place():
+    assert read_differential(f"1. Rare disease\n2. {A}") == ["Rare disease", A]
+
+
+def test_a_conclusion_by_abbreviation_is_spelt_out_from_the_list():
+    assert read_diagnosis(f"{LIST}\n\nMost likely: GCA, given her age.") == C
 
 
 def test_a_number_that_ends_a_name_starts_no_entry():

@@ -14,8 +14,7 @@ from hoofbeats.vocabulary.spelling import fold, words
 RULES = 1
 
 _ABBREVIATION = re.compile(r"(?=.*[A-Z].*[A-Z0-9])(?!.*[a-z]{3})[\w-]{2,10}")
-_RESIDUAL = re.compile(r"\b(?:other|unspecified|elsewhere)\b", re.IGNORECASE)
-_ICD = "ICD10CM:"
+ICD = "ICD10CM:"
 
 
 class Index(msgspec.Struct, frozen=True):
@@ -112,10 +111,12 @@ def _owners(entries: Sequence[Entry]) -> dict[str, str]:
     for entry in entries:
         if entry.name and entry.id not in owners:
             mapped = (owners[other] for other in entry.equivalents if other in owners)
-            owner = next(mapped, None) or by_name.setdefault(_name_key(entry.name), entry.id)
+            is_heading = entry.id.startswith(ICD) and " and " in entry.name
+            name = entry.id if is_heading else _name_key(entry.name)
+            owner = next(mapped, None) or by_name.setdefault(name, entry.id)
             # Orphanet lists no disease twice, whereas ICD-10-CM has both "X" and "X, unspecified".
             slot = (owner, entry.id.partition(":")[0])
-            owners[entry.id] = entry.id if slot in taken and not entry.id.startswith(_ICD) else owner
+            owners[entry.id] = entry.id if slot in taken and not entry.id.startswith(ICD) else owner
             taken.add(slot)
     for entry in entries:
         if entry.id in owners:
@@ -128,8 +129,8 @@ def _parents(entries: Sequence[Entry], owners: dict[str, str]) -> dict[str, list
     parents: dict[str, list[str]] = {owner: [] for owner in owners.values()}
     for entry in entries:
         child = owners.get(entry.id)
-        # "Anemia, unspecified" is filed under "Other anemias", but anemia is not a kind of that.
-        if child is None or (child != entry.id and _RESIDUAL.search(entry.name)):
+        # ICD-10-CM files a disease where it is convenient, so its links count only where it alone has the disease.
+        if child is None or (child != entry.id and entry.id.startswith(ICD)):
             continue
         for parent in filter(None, map(owners.get, entry.parents)):
             known = parent == child or parent in parents[child]
@@ -140,7 +141,7 @@ def _parents(entries: Sequence[Entry], owners: dict[str, str]) -> dict[str, list
 
 def _unnumbered_terms(owner: str, name: str) -> set[str]:
     """Empty for what would inflate a count of diseases: numbered subtypes and ICD's billing detail."""
-    if owner.startswith(_ICD):
+    if owner.startswith(ICD):
         return set()
     found = set(terms(fold(name)))
     return set() if any(term.isdigit() for term in found) else found

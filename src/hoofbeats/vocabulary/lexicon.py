@@ -67,6 +67,7 @@ def key(found: Iterable[str]) -> str:
     return " ".join(sorted(set(found)))
 
 
+@lru_cache(maxsize=1 << 14)
 def term_set(text: str) -> frozenset[str]:
     return frozenset(terms(fold(text)))
 
@@ -78,8 +79,10 @@ def _class_terms(name: str) -> frozenset[str]:
 GENERIC = _class_terms("generic")
 STAGES = frozenset(f"{scale}{step}" for scale in ("stage", "grade") for step in range(6))
 INCIDENTAL = _class_terms("incidental") | STAGES
+COURSE = _class_terms("course")
 SITES = _class_terms("site")
-VAGUE = _class_terms("vague") | SITES | GENERIC | INCIDENTAL
+UNIVERSAL = _class_terms("universal") | GENERIC | INCIDENTAL
+VAGUE = _class_terms("vague") | SITES | UNIVERSAL
 _NOUNS = _class_terms("noun")
 
 

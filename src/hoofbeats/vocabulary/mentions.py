@@ -1,7 +1,7 @@
 """Links a stretch of text to the concepts that it names, whole or in part."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,15 +17,19 @@ from hoofbeats.vocabulary.lexicon import (
     key,
     term_set,
     terms,
+    word_terms,
 )
+from hoofbeats.vocabulary.records import Concept
+from hoofbeats.vocabulary.spelling import words
 from hoofbeats.vocabulary.typos import Speller
 
 _NOTHING: frozenset[str] = frozenset()
 _MOST_MODIFIERS = 7
+_LONGEST_SHORT_FORM = 6
 _SHORTEST_SAFE_ABBREVIATION = 4
 _SHORTEST_SAFE_TYPO = 7
 _AFTER_NOUN = re.compile(r", | (?:of|in|on|at|to|involving) ")
-_IMPLIED = [(), *((term,) for term in sorted(GENERIC))]
+_IMPLIED = [*((term,) for term in sorted(GENERIC)), ()]
 (_INFECTION,) = term_set("infection")
 
 
@@ -48,10 +52,20 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
     doubt: str
     """Why the reading may be wrong, if it may."""
 
+    def quote(self, chosen: Set[str]) -> str:
+        """The writer's own words for some of the terms."""
+        written = [word for word in words(self.text) if not chosen.isdisjoint(word_terms(word))]
+        return f"“{' '.join(written) or self.text}”"
+
+    @property
+    def is_short_form(self) -> bool:
+        return len(self.text) <= _LONGEST_SHORT_FORM and " " not in self.text
+
 
 class Linker:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, concepts: dict[str, Concept]) -> None:
         self._index = index
+        self._concepts = concepts
         self._speller = Speller(index.usage)
 
     def listed(self, found: Sequence[str]) -> tuple[str, ...]:
@@ -81,6 +95,8 @@ class Linker:
             doubt = doubt or head.doubt
         else:
             senses = self._largest_parts(found, content, noun)
+            if not senses and noun is None:
+                senses, doubt = self._abbreviated_parts(text, content, doubt)
         return Mention(text, content, noun, concepts, senses, doubt)
 
     def _known_terms(self, text: str) -> tuple[list[str], str]:
@@ -101,6 +117,15 @@ class Linker:
         if len(concepts) > 1 or (concepts and len(short) < _SHORTEST_SAFE_ABBREVIATION):
             doubt = f"“{short.upper()}” has other meanings"
         return concepts, doubt
+
+    def _abbreviated_parts(self, text: str, content: frozenset[str], doubt: str) -> tuple[tuple[Sense, ...], str]:
+        for word in reversed(words(text)):
+            own = word_terms(word)
+            if len(word) > 2 and not any(term in self._index.usage for term in own):
+                concepts, word_doubt = self._abbreviated(word, doubt)
+                if concepts:
+                    return tuple(Sense(concept, content.difference(own)) for concept in concepts), word_doubt
+        return (), doubt
 
     def _noun(self, text: str, found: list[str]) -> str | None:
         if end := _AFTER_NOUN.search(text):
@@ -126,7 +151,9 @@ class Linker:
         for chosen in combinations(modifiers, size):
             part = (*chosen, *kept)
             for concept in self._index.names.get(key(part), ()):
-                yield Sense(concept, content.difference(part))
+                # Alone, "lupus" means systemic lupus; in "discoid lupus" it does not.
+                if not frozenset(part) < term_set(self._concepts[concept].name) - GENERIC:
+                    yield Sense(concept, content.difference(part))
 
 
 def _last_noun(found: list[str]) -> str | None:

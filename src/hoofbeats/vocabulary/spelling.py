@@ -45,6 +45,7 @@ _ENDINGS = {
     "trophic": "trophi", "penic": "peni", "philic": "phili", "tonic": "toni", "uric": "uri", "ical": "ic",
     "ies": "i", "ias": "i", "ia": "i", "y": "i", "sses": "ss", "ss": "ss", "uses": "", "eous": "", "eus": "",
     "ous": "", "us": "", "um": "", "is": "", "es": "", "as": "", "s": "", "a": "", "e": "",
+    "i": "",
 }  # fmt: skip
 _ENDING = re.compile(rf"(?<=...)(?:{'|'.join(_ENDINGS)})$")
 

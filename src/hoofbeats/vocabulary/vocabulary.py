@@ -22,7 +22,7 @@ class Vocabulary:
         self.version = index.version
         self.concepts = {concept.id: concept for concept in index.concepts}
         self._index = index
-        self.read = DiagnosisReader(Linker(index), self.concepts).read
+        self.read = DiagnosisReader(Linker(index, self.concepts), self.concepts).read
         self.ancestor_ids = lru_cache(maxsize=1 << 15)(self._ancestor_ids)
 
     def link(self, name: str) -> Concept | None:
@@ -55,6 +55,9 @@ class Vocabulary:
 
     def categories(self, concept: Concept) -> tuple[str, ...]:
         return self._groups_of(concept, CATEGORIES)
+
+    def label(self, curie: str) -> str:
+        return f"{self.concepts[curie].name} ({curie})"
 
     def filed_under(self, mention: Mention) -> tuple[str, ...]:
         """The concepts whose ICD-10-CM code lists this name as included."""

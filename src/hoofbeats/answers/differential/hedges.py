@@ -18,13 +18,15 @@ LONGEST_NAME = 400
 
 _MOST_SEPARATORS = 24
 
-_AND_OR = r"and/ ?or|or/and"
-_ALTERNATIVE = any_of(r"or vs\.? versus v\. alternatively")
-_SEPARATOR = re.compile(
-    rf"(?=[ ,;/])(?:,? (?P<alternative>{_ALTERNATIVE}|[/|]),? |,? (?P<and_or>{_AND_OR}) |(?P<semicolon>;) ?"
-    r"|,? (?P<addition>and|plus|[&+]) |(?P<comma>,) |(?P<slash>/) ?)",
-    re.I,
-)
+_CONJUNCTIONS = {
+    **dict.fromkeys(["or", "vs", "vs.", "v.", "versus", "alternatively", "/", "|"], "alternative"),
+    **dict.fromkeys(["and/or", "and/ or", "or/and"], "and_or"),
+    **dict.fromkeys(["and", "plus", "&", "+"], "addition"),
+}
+_PUNCTUATION = {",": "comma", ";": "semicolon", "/": "slash"}
+_CONJUNCTION = "|".join(map(re.escape, _CONJUNCTIONS))
+_ALTERNATIVE = "|".join(re.escape(word) for word, kind in _CONJUNCTIONS.items() if kind != "addition")
+_SEPARATOR = re.compile(rf", (?:({_CONJUNCTION}),? )?| ({_CONJUNCTION}),? |; ?|/ ?", re.I | re.A)
 _SET_PHRASE = re.compile(
     any_of(
         "with_(?:and/)?or_without graft_v[a-z.]+_(?:host|leuk) host_v[a-z.]+_graft",
@@ -54,34 +56,29 @@ _NAMES_A_VARIANT = re.compile(r"(?:type|related|associated|form|variant|onset)$"
 _HEDGING_WORD = re.compile(rf"(?:(?:less|most) )?(?:{LIKELY}|perhaps|maybe) (?!due|secondary|caused|from)")
 _BRACKET = re.compile(r" ?\(([^()]*)\)")
 _LIST_COMMA = re.compile("[,;] ")
-_BRACKETED_HEDGE = re.compile(rf"^{_ALTERNATIVE},? |(?<!with) (?:{_ALTERNATIVE}|{_AND_OR}|/) ", re.I)
+_BRACKETED_HEDGE = re.compile(rf"(?:^|(?<!with) )(?:{_ALTERNATIVE}),? ", re.I)
 
 
 def first_disease(line: str) -> str:
     """The first of the diseases that a line lists or hedges between. One name stays whole."""
     line = line.strip()
-    first = next(split_diseases(line), line)
+    first = next(split_diseases(line), line) if _SEPARATOR.search(line) else line
     return _BRACKET.sub(_unless_hedged, first) if "(" in first else first
 
 
 def split_diseases(line: str, *, is_enumeration: bool = False) -> Iterator[str]:
     """Each disease of a line that may name several, or that is known to (`is_enumeration`)."""
-    if not _SEPARATOR.search(line):
-        yield line
-        return
     line = line[:LONGEST_NAME]
     separators = _separators(line)
     ends = [separator.start() for separator in separators[1:]] + [len(line)]
     parts = [line[separator.end() : end] for separator, end in zip(separators, ends, strict=False)]
-    kinds = [str(separator.lastgroup) for separator in separators]
+    kinds = list(map(_kind, separators))
     start = 0
     for index, separator in enumerate(separators):
         left, right = line[start : separator.start()].strip(), parts[index]
         if not left:
             start = separator.end()
-        elif _divides(left, kinds[index:], parts[index:]) or (
-            is_enumeration and kinds[index] != "slash" and sounds_clinical(left) and sounds_clinical(right)
-        ):
+        elif _divides(left, kinds[index:], parts[index:]) or (is_enumeration and _enumerates(left, kinds[index], right)):
             yield left + _shared_head(left, right) if kinds[index] in ("alternative", "and_or") else left
             start = separator.end()
     if last := line[start:].strip():
@@ -92,6 +89,11 @@ def _separators(line: str) -> list[re.Match[str]]:
     set_phrases = [range(*phrase.span()) for phrase in _SET_PHRASE.finditer(line)]
     found = islice(outside_brackets(_SEPARATOR, line), _MOST_SEPARATORS)
     return [separator for separator in found if not any(separator.start() in span for span in set_phrases)]
+
+
+def _kind(separator: re.Match[str]) -> str:
+    conjunction = separator[1] or separator[2]
+    return _CONJUNCTIONS[conjunction.lower()] if conjunction else _PUNCTUATION[separator[0][0]]
 
 
 def _divides(left: str, kinds: list[str], parts: list[str]) -> bool:
@@ -115,8 +117,13 @@ def _divides(left: str, kinds: list[str], parts: list[str]) -> bool:
             return _comma_divides(left, kinds, parts)
 
 
+def _enumerates(left: str, kind: str, right: str) -> bool:
+    """Where several diseases were announced, less evidence is needed that a name has ended."""
+    return sounds_clinical(right) and (kind == "comma" or (kind == "addition" and sounds_clinical(left)))
+
+
 def _addition_divides(left: str, right: str) -> bool:
-    """ "And" mostly joins the parts of one name, as in "leiomyomatosis and renal cell cancer"."""
+    """An "and" mostly joins the parts of one name, as in "leiomyomatosis and renal cell cancer"."""
     if _COMPLEMENT_FOLLOWS.search(left) or not _are_two_diseases(left, right):
         return False
     return is_named_outright(left) or (" " not in left and not right.lower().endswith("syndrome"))

@@ -18,6 +18,10 @@ class Line(msgspec.Struct, frozen=True, gc=False):
     emphasis: str = ""  # the heading or bold marks that it starts with
 
 
+def _at_line_start(marker: str) -> re.Pattern[str]:
+    return re.compile(rf"\n( *+)\**+{marker}\** ")
+
+
 _TYPOGRAPHY = str.maketrans(
     {
         "\t": "    ",
@@ -66,12 +70,17 @@ _NUMBER = (
 )
 _LINE_START = re.compile(
     r"(?P<indent> *)(?:> ?)*(?P<heading>#{1,6} (?![0-9]+ ))?(?P<bullet>[-*+•–—·▪◦●‣] +|[•-](?=[A-Z]))?"
-    rf"(?P<bold>\*\*|__)?(?:{_NUMBER}|(?P<letter>\(?[a-hA-H]\)) )? *"
+    rf"(?P<bold>\*\*|__)?(?:{_NUMBER}(?: (?P=number)\.(?= ))?|(?P<letter>\(?[a-hA-H]\)) )? *"
 )
-# "E. Coli" starts like a lettered entry, so letters count only in a reply that has the first two.
-_FIRST_LETTER = re.compile(r"^ *\**[AaI]\.\** ", re.M)
-_SECOND_LETTER = re.compile(r"\n *+\**(?:[Bb]|II)\.\** ")
-_LETTER_MARKER = re.compile(r"^( *)\**(?:[A-Ja-j]|[IVX]+)\.\**( )", re.M)
+# Names can start like these markers ("E. Coli", "21 Hydroxylase"), so they count only in a reply that has
+# the first two of the series. Each: the first marker, the second, any marker, and its plain form.
+_AMBIGUOUS_MARKERS = [
+    (_at_line_start(first), _at_line_start(second), _at_line_start(marker), plain)
+    for first, second, marker, plain in [
+        (r"[AaI]\.", r"(?:[Bb]|II)\.", r"(?:[A-Ja-j]|[IVX]+)\.", r"\n\1- "),
+        ("1,?", "2,?", "([0-9]{1,2}),?", r"\n\1\2. "),
+    ]
+]
 _INLINE_NUMBER = re.compile(r"[ ;,](?P<before>[(+#]?)(?P<number>[0-9]{1,2})(?P<after>[.)])(?= |[A-Z][a-z])")
 _MAYBE_INLINE_NUMBER = re.compile(r"[ ;,][*(+#]*+[0-9]{1,2}[.)]")
 _TAKES_A_NUMBER = re.compile(r"\b(?:type|stage|grade|class|group|factor|chromosome|of|age|day)$", re.I)
@@ -83,14 +92,15 @@ _SPACES = re.compile(r"  +")
 
 def read_lines(reply: str) -> list[Line]:
     """The reply's lines that hold any text, with one list entry to a line."""
-    text = rewrite_json(reply)
+    text = "\n" + rewrite_json(reply)  # patterns find a line by its leading line break, which is fast
     if "\t" in text or not text.isascii():
         text = _EMOJI.sub("", text.translate(_TYPOGRAPHY))
     for sign, pattern, replacement in _REWRITES:
         if sign in text:
             text = pattern.sub(replacement, text)
-    if _SECOND_LETTER.search(text) and _FIRST_LETTER.search(text):
-        text = _LETTER_MARKER.sub(r"\1-\2", text)
+    for first, second, marker, plain in _AMBIGUOUS_MARKERS:
+        if second.search(text) and first.search(text):
+            text = marker.sub(plain, text)
     lines = [_read_line(line) for line in rewrite_tables(text).split("\n") if line]
     if _MAYBE_INLINE_NUMBER.search(text):
         lines = list(_unfold_inline_lists(lines))

@@ -1,5 +1,7 @@
 """Gather a reply's lines into lists, each with the topic that it was given."""
 
+import re
+
 import msgspec
 
 from hoofbeats.answers.differential.lines import Line
@@ -10,6 +12,7 @@ from hoofbeats.answers.differential.wording import sounds_clinical
 _NESTING_INDENT = 2
 _LISTS_TO_LOOK_BACK = 8
 _CLINICAL_SHARE = 0.4
+_VAGUE_ENTRY = re.compile(r"((?:\w+ ){0,2}(?:disease|disorder|condition|syndrome)(?: \d+)?)[.;]?", re.I)
 
 
 class Listing(msgspec.Struct):
@@ -47,7 +50,7 @@ class _Outline:
     def add(self, index: int, line: Line) -> None:
         if self._open and _is_nested(line, self._open.last):
             return
-        name = read_name(line.text)
+        name = read_name(line.text) or _vague_entry(line)
         if _is_heading(line) if name is None else not line.marker and is_group_heading(name):
             self._begin_section(topic_of(line.text))
         elif line.marker:
@@ -122,6 +125,12 @@ class _Outline:
             key=lambda listing: (_has_same_shape(line, listing.last), _counts_on(line, listing.last)),
             default=None,
         )
+
+
+def _vague_entry(line: Line) -> str | None:
+    """Keep "1. Rare disease" in its place, so that the entries after it do not move up."""
+    vague = _VAGUE_ENTRY.fullmatch(line.text) if line.number else None
+    return vague[1] if vague else None
 
 
 def _is_heading(line: Line) -> bool:

@@ -18,21 +18,20 @@ from hoofbeats.answers.differential.wording import (
 # What comes before a name.
 _RANK_WORD = any_of(
     LIKELY, "the my most more less least very final primary leading top main working best rare other next",
-    "first second third fourth fifth alternative differential also",
+    "first second third fourth fifth alternative differential also secondary",
 )  # fmt: skip
 _LABEL = rf"(?:{_RANK_WORD} ){{0,4}}(?:{_RANK_WORD}|{DIAGNOSIS}|name|{FIELD_OF_MEDICINE})(?: name| #?\d+)?"
 _LEAD_IN = any_of(
     rf"(?:(?:most|more|very|less|highly)_)?{LIKELY},? perhaps maybe either consider suspicion_(?:of|for)",
     r"(?:(?:classic|typical|textbook)_)?(?:case|diagnosis|presentation)_(?:of|for) that_of",
-    r"(?:consistent|compatible)_with (?:indicative|suggestive)_of (?-i:an?|the|The|An|A(?=_[a-z]))",
+    r"(?:consistent|compatible)_with (?:indicative|suggestive)_of an? the not_[^.:]{1,60}_but (?:first|second|third)(?:ly)?,",
 )
-_PREFIX = re.compile(
-    rf"(?:{_LABEL}(?: ?\([^()]*\))?(?::| [-–—]) *|{_LEAD_IN} |\d+% ?[-–:]? |[\"“«`' ])+", re.I
-)
+_PREFIX = re.compile(rf"(?:{_LABEL}(?: ?\([^()]*\))?(?::| [-–—]) *|{_LEAD_IN} |\d+% ?[-–:]? |[\"“«`' ])+")
 
 # What comes after it.
-_ABBREVIATION = r"(?<!\b[A-Za-z])(?<!\b[Ss]t)(?<!\b[Vv]s)(?<!\bsp)(?<!\bspp)(?<!\bvar)(?<!\b[Ss]taph)"
-SENTENCE_END = rf"[.!?](?= (?i:{SENTENCE_OPENER}|I|in|a) )|{_ABBREVIATION}\.(?= [^a-z])|[!?](?= )|。"
+_ABBREVIATIONS = ["[A-Za-z]", "[Ss]t", "[Vv]s", "sp", "spp", "var", "[Ss]taph", "[Ss]trep"]
+_NO_ABBREVIATION = "".join(rf"(?<!\b{abbreviation}\.)" for abbreviation in _ABBREVIATIONS)
+SENTENCE_END = rf"\.(?:(?= (?i:{SENTENCE_OPENER}|I|in|a) )|{_NO_ABBREVIATION}(?= [^a-z]))|!(?= )|\?(?= )|。"
 _REASON = any_of(
     "because given since based_on considering which although though but however where whereas while",
     "(?:characteri[sz]ed|supported|evidenced|suggested|indicated|confirmed)_(?:by|on) in_(?:view|light)_of",
@@ -50,14 +49,16 @@ _VERB = any_of(
     "fits explains remains needs? requires? presents occurs affects suggests? indicates? includes?",
     "points?_to shows? stands best matches accounts",
 )
+_PREDICATE = rf"(?<!\bwho )(?<!\bthat ){_VERB}(?= |$)"
+# Each alternative starts with a literal, which lets the search skip every other character.
 _EXPLANATION = re.compile(
-    rf"(?=[ ,.:!?—。→])(?:(?P<dash> - )|:(?= |$)|—| ?→| (?:–|--|-+>|=>?) |{SENTENCE_END}"
-    rf"|,? {_REASON}\b(?!-)|, {_ASIDE} |(?P<verb>(?<!\bwho)(?<!\bthat) {_VERB}(?= |$)))"
+    rf" (?:(?P<dash>- )|(?:–|--|-+>|=>?) |{_REASON}(?![\w-])|(?P<verb>{_PREDICATE}))"
+    rf"|, {_ASIDE} |:(?= |$)|—|→|{SENTENCE_END}"
 )
 _MORE_FEATURES = re.compile(r"[a-z][^.:,]* syndrome(?! [a-z])")
 _FUNCTION_WORD = re.compile(rf"\b(?:{SENTENCE_OPENER}|{_VERB}|{LIKELY}|a|of|with|for)\b")
 _CONFIDENCE = rf"(?:(?:most|more|less|least|very|highly) )?(?:un)?(?:likely|probable|possible|suspected)|[~<>]?\d[\d.]* ?%"
-_SUFFIX = re.compile(rf"(?=[ ,]),? (?:{_CONFIDENCE}|here|and|or|etc)$")
+_SUFFIX = re.compile(rf" (?:{_CONFIDENCE}|here|and|or|etc)$")
 _COMMENT_WORD = any_of(
     rf"(?:un)?{LIKELY}(?!_due) {_VERB} likelihood probability confidence certainty score rank given because",
     r"based_on considering ruled? favou?red leading diagnosis if but though although especially particularly",
@@ -86,14 +87,12 @@ _SENTENCE = re.compile(
         r"\d+[-_]\w+[-_]old",
     )
     + r"(?:[ ,'’]|$)",
-    re.I,
 )
 _NON_ANSWER = re.compile(
     any_of(
         "unknown$ unknown_(?:at|without|from|cause|diagnosis) unclear uncertain unsure undetermined indeterminate inconclusive undiagnosed pending tbd",
-        "error deferred unavailable insufficient$ more_ further_ needs?_ (?:difficult|challenging|broad)$",
+        "error abstain deferred unavailable insufficient$ more_ further_ needs?_ (?:difficult|challenging|broad)$",
     ),
-    re.I,
 )
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -105,7 +104,7 @@ def read_name(entry: str) -> str | None:
 
 def read_names(entry: str) -> list[str]:
     """Every diagnosis of an entry that is meant as an enumeration."""
-    parts = split_diseases(_without_explanation(entry[:LONGEST_NAME]), is_enumeration=True)
+    parts = split_diseases(_without_explanation(entry[:LONGEST_NAME]).rstrip(_EDGES), is_enumeration=True)
     return [name for part in parts if (name := read_name(part))]
 
 
@@ -124,12 +123,13 @@ def _read_name(entry: str) -> str | None:
 
 
 def _without_explanation(entry: str) -> str:
-    if prefix := _PREFIX.match(entry):
+    # The dotted capital is the one letter whose lower case is longer.
+    if prefix := _PREFIX.match(entry.replace("İ", "I").lower()):
         entry = entry[prefix.end() :]
     explanation = _explanation(entry)
     if explanation is None:
         return entry
-    name = entry[: explanation.start()]
+    name = entry[: explanation.start()].rstrip(", ")
     # The subject of a sentence is seldom a diagnosis, so it has to sound like one.
     return "" if explanation.lastgroup == "verb" and not sounds_clinical(name) else name
 
@@ -168,6 +168,7 @@ def _trim(name: str) -> str:
 
 
 def _is_name(text: str) -> bool:
-    if not _LETTER.search(text) or _SENTENCE.match(text) or is_heading_phrase(text):
+    lower = text.lower()
+    if not _LETTER.search(text) or _SENTENCE.match(lower) or is_heading_phrase(text):
         return False
-    return not _NON_ANSWER.match(text) or sounds_clinical(text.lower())
+    return not _NON_ANSWER.match(lower) or sounds_clinical(lower)

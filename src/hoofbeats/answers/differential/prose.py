@@ -31,7 +31,7 @@ class Statement(msgspec.Struct, frozen=True):
 
 _IS = r"(?:(?:would|could|may|might|seems to|appears to|is (?:most )?likely to) be|is|remains)\b"
 _SETTING = (
-    r"(?: (?:here|overall|(?:for|in|of|based on|given) [^.,:]{1,80}?)| ?\([^()]{1,40}\)|, [^.,:]{1,80},)??"
+    r"(?: (?:here|overall|(?:for|in|of|based on|given) [^.:]{1,160}?,?)| ?\([^()]{1,40}\)|, [^.:]{1,160}?,)??"
 )
 _EQUALS = rf"{_SETTING}(?: {_IS}(?: therefore| thus)?:?| ?[:=]| [-–—]|$)"
 _BEST = any_of("most_(?:likely|probable|plausible) likeliest leading top best primary unifying")
@@ -68,6 +68,7 @@ _CUES = {
     ),
     Commitment.SUGGESTED: (
         rf"{_FITS}|(?:sounds|looks) like(?: you (?:\w+ )?have)?|(?:this|it)(?: {_IS}|['’]s)|(?:a|the) diagnosis of"
+        r"|(?:symptoms|findings) are (?:caused by|due to)"
         rf"|(?:may|might|could|appears to|seems to) {_HAS}(?: due to| caused by| experiencing)?"
     ),
     Commitment.MENTIONED: rf"(?:patient|he|she|you) {_HAS}|diagnosed with",
@@ -109,7 +110,7 @@ _DOUBT = re.compile(
     r"(?:(?! but )[^,;:])*$|^(?:if|unless|once)\b(?! I had)",
     re.I,
 )
-_SENTENCE_END = re.compile(rf"(?=[.!?。])(?:{SENTENCE_END})")
+_SENTENCE_END = re.compile(SENTENCE_END)
 _QUESTION = re.compile(r"(?:do|does|did|is|are|can|could|would|ha(?:s|ve)|wh\w+|how)\b[^:]*\?$", re.I)
 
 

@@ -4,7 +4,7 @@ import re
 
 from hoofbeats.answers.differential.lines import Line, read_lines
 from hoofbeats.answers.differential.lists import Listing, find_lists
-from hoofbeats.answers.differential.names import read_names
+from hoofbeats.answers.differential.names import read_name, read_names
 from hoofbeats.answers.differential.prose import Commitment, Statement, find_statements, firmest
 from hoofbeats.answers.differential.topics import Topic
 from hoofbeats.answers.differential.wording import any_of, ends_as_disease, is_named_outright
@@ -19,23 +19,25 @@ _DECLINES = re.compile(
     re.I,
 )
 _OFFERS_A_CHOICE = re.compile(r" (?:or|vs\.?|versus|/) ", re.I)
+_BOLD_IN_SENTENCE = re.compile(r"[a-z:,](?<!not) \*\*([^*\n]{1,200})\*\*")
 _SHORTEST_ENUMERATION = 3
 
 
 def read_differential(text: str) -> list[str]:
     """The diagnoses that a reply names, likeliest first; empty if it names none."""
-    return _differential(read_lines(text))
+    lines = read_lines(text)
+    return _differential(lines) or _stressed(text, lines)
 
 
 def read_diagnosis(text: str) -> str | None:
     """The diagnosis that a reply states as final or most likely, or else the first of its differential."""
     lines = read_lines(text)
+    names = _differential(lines) or _stressed(text, lines)
     stated = firmest(find_statements(lines))
-    if stated and stated.commitment >= Commitment.LIKELIEST:
-        return stated.name
-    if stated and stated.commitment is Commitment.STATED and not lines[stated.line].marker:
-        return stated.name
-    return next(iter(_differential(lines)), None)
+    # Inside a list, "Diagnosis:" labels every entry and singles out none.
+    if stated and stated.commitment >= (Commitment.LIKELIEST if lines[stated.line].marker else Commitment.STATED):
+        return next((name for name in names if _is_abbreviated(name, stated.name)), stated.name)
+    return next(iter(names), None)
 
 
 def _differential(lines: list[Line]) -> list[str]:
@@ -95,17 +97,17 @@ def _claim_to_be_the_answer(listing: Listing) -> tuple[int, ...]:
 
 def _led_by_statement(listing: Listing, statements: list[Statement]) -> list[str]:
     """The list, behind the diagnosis that the reply puts above it. A numbered list keeps its own order."""
-    if listing.is_numbered:
-        statements = [statement for statement in statements if statement.line < listing.start]
     stated = firmest(statements)
     needed = Commitment.FAVOURED if listing.topic is Topic.MORE_DIAGNOSES else Commitment.STATED
     if stated is None or stated.commitment < needed:
         return listing.names
-    others = [name for name in listing.names if _identity(name) != _identity(stated.name)]
-    if listing.is_numbered and (listing.topic is Topic.FINAL or len(others) < len(listing.names)):
-        return listing.names
+    others = [name for name in listing.names if not _is_same(name, stated.name)]
+    if len(others) < len(listing.names):
+        return listing.names if listing.is_numbered else [stated.name, *others]
     if listing.topic is Topic.UNSTATED and not any(map(is_named_outright, listing.names)):
-        return [stated.name]  # an unannounced list after a conclusion gives its grounds
+        return [stated.name]  # an unannounced list beside a conclusion gives its grounds
+    if listing.is_numbered and (listing.topic is Topic.FINAL or stated.line >= listing.start):
+        return listing.names
     return [stated.name, *others]
 
 
@@ -135,8 +137,23 @@ def _from_prose(statements: list[Statement], lines: list[Line]) -> list[str]:
     return list(names.values())
 
 
+def _stressed(text: str, lines: list[Line]) -> list[str]:
+    """The last resort for wording that no cue covers: the one disease that a sentence sets in bold."""
+    names = {name for span in _BOLD_IN_SENTENCE.findall(text) if (name := read_name(span.strip()))}
+    diseases = list(filter(ends_as_disease, names))
+    return diseases if len(diseases) == 1 and not _declines(lines) else []
+
+
 def _declines(lines: list[Line]) -> bool:
     return any(_DECLINES.search(line.text) for line in lines if not line.marker)
+
+
+def _is_same(listed: str, stated: str) -> bool:
+    return _identity(listed) == _identity(stated) or _is_abbreviated(listed, stated)
+
+
+def _is_abbreviated(listed: str, stated: str) -> bool:
+    return f"({stated})" in listed
 
 
 def _identity(name: str) -> str:

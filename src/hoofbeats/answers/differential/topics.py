@@ -64,8 +64,9 @@ _HEADING_WORD = any_of(
     "clinical diagnostic case patient supporting further additional alternative important list ranked order",
     "consider common relevant initial draft revised name definitive specific",
 )  # fmt: skip
-_HEADING_PHRASE = re.compile(rf"(?:{_HEADING_WORD}(?: |$))+(?:\(.*\))?", re.I)
-_ENDS_IN_SUBJECT = re.compile(rf" (?:{_OTHER}|diagnos[ei]s)$|^(?:{_OTHER}|diagnos[ei]s|differentials?) ")
+_HEADING_PHRASE = re.compile(rf"(?:{_HEADING_WORD}(?: |$))+(?:\(.*\))?")
+_SUBJECT_FIRST = re.compile(rf"(?:{_OTHER}|diagnos[ei]s|differentials?) ")
+_SUBJECT_LAST = re.compile(rf" (?:{_OTHER}|diagnos[ei]s)$")
 _GENERIC = re.compile(
     rf"(?:(?:{_HEADING_WORD}|inherited|serious|chronic|severe|complex|group|number|variety|several|many"
     r"|different|medical|underlying),? )*(?:disease|disorder|condition|syndrome)s?\b",
@@ -111,9 +112,10 @@ def is_group_heading(text: str) -> bool:
 
 def is_heading_phrase(text: str) -> bool:
     """Whether a phrase titles a part of the reply, as "Key findings" does, and names no disease."""
-    if _HEADING_PHRASE.fullmatch(text):
+    lower = text.lower()
+    if _HEADING_PHRASE.fullmatch(lower):
         return not _BROAD_DIAGNOSIS.search(text)
-    return _ENDS_IN_SUBJECT.search(text.lower()) is not None and not sounds_clinical(text)
+    return (_SUBJECT_LAST.search(lower) or _SUBJECT_FIRST.match(lower)) is not None and not sounds_clinical(text)
 
 
 def is_generic(text: str) -> bool:

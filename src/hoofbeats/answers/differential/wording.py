@@ -5,6 +5,7 @@ enough to tell a list of diseases from a list of tests, or two names from one.
 """
 
 import re
+from functools import lru_cache
 
 
 def any_of(*alternatives: str) -> str:
@@ -28,7 +29,7 @@ FIELD_OF_MEDICINE = any_of(
 _DISEASE = any_of(
     "disease syndrome disorder deficiency infection cancer tumou?r neoplasm malignancy fever failure palsy",
     "poisoning toxicity injury abscess embolism infarction stroke diabetes mellitus lupus erythematosus",
-    "gout asthma malaria pneumonia sepsis influenza measles syphilis migraine epilepsy eczema psoriasis",
+    r"\w*gout asthma malaria pneumonia sepsis influenza measles syphilis migraine epilepsy eczema psoriasis",
     "dementia ulcer fracture dissection aneurysm purpura dystrophy gravis",
     r"\w*(?:itis|(?<!diagn)(?<!progn)osis|iasis|(?<!olob)oma|pathy|a?emia|uria|thyroidism)",
 )
@@ -39,25 +40,39 @@ _ABNORMALITY = any_of(
     "hypertension depression dwarfism deletion duplication mutation trisomy monosomy intolerance",
     r"\w{2,}(?:(?<!criter)ia|(?<!mechan)ism|oses|omas|pathies|trophy|cephaly|ciencies|(?<!anal)ysis|ceph?alus)",
 )
-_ACRONYM = r"(?-i:[A-Z][A-Z0-9]{2,})"
-_SUBTYPE = r"(?:,? (?:type |stage )?(?:[0-9]\w{0,2}|(?-i:[IVX]+[a-d]?|[A-E])))?"
-_BRACKET = r"(?: \([^()]*\))?"
-
-_ENDS_AS_DISEASE = re.compile(rf"(?:\b{_DISEASE}s?|^{_ACRONYM}){_SUBTYPE}{_BRACKET}$", re.I)
-_NAMED_OUTRIGHT = re.compile(rf"(?:disease|syndrome|deficiency){_SUBTYPE}{_BRACKET}$", re.I)
-_CLINICAL_WORD = re.compile(rf"\b(?:{_DISEASE}|{_ABNORMALITY})s?\b|^{_ACRONYM}{_SUBTYPE}$", re.I)
+_DISEASE_WORD = re.compile(rf"{_DISEASE}s?")
+_CLINICAL_WORD = re.compile(rf"(?:{_DISEASE}|{_ABNORMALITY})s?")
+_ACRONYM = re.compile(r"[A-Z][A-Z0-9]{2,}")
+_WORD = re.compile(r"\w+")
+_SUBTYPE = r",? (?:[Tt]ype |[Ss]tage )?(?:[0-9]\w{0,2}|[IVX]+[a-d]?|[A-E])"
+_SUBTYPE_AND_SYNONYM = re.compile(rf"(?:{_SUBTYPE})?(?: \([^()]*\))?$")
 
 
 def ends_as_disease(text: str) -> bool:
     """Whether the text ends as a whole disease's name does."""
-    return _ENDS_AS_DISEASE.search(text) is not None
+    return _DISEASE_WORD.fullmatch(_last_word(text)) is not None or _is_acronym(text)
 
 
 def is_named_outright(text: str) -> bool:
     """Whether the text ends in a word that only a diagnosis ends in, and no symptom."""
-    return _NAMED_OUTRIGHT.search(text) is not None
+    return _last_word(text) in ("disease", "syndrome", "deficiency")
 
 
 def sounds_clinical(text: str) -> bool:
     """Whether any word of the text is typical of the names of diseases."""
-    return _CLINICAL_WORD.search(text) is not None
+    return any(map(_is_clinical_word, _WORD.findall(text))) or _is_acronym(text)
+
+
+@lru_cache(maxsize=4096)
+def _is_clinical_word(word: str) -> bool:
+    return _CLINICAL_WORD.fullmatch(word.lower()) is not None
+
+
+def _is_acronym(text: str) -> bool:
+    acronym = _ACRONYM.match(text)
+    return acronym is not None and _SUBTYPE_AND_SYNONYM.match(text, acronym.end()) is not None
+
+
+def _last_word(text: str) -> str:
+    words = _WORD.findall(_SUBTYPE_AND_SYNONYM.sub("", text, count=1))
+    return words[-1].lower() if words else ""

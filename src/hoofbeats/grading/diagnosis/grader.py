@@ -1,25 +1,159 @@
-"""Grades a pair of diagnoses by comparing their parts."""
+"""Grades a pair of diagnoses by comparing their parts: disease, cause, company and asides."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
+from hoofbeats.grading.diagnosis.families import is_category
 from hoofbeats.grading.diagnosis.meaning import Meanings
 from hoofbeats.grading.diagnosis.names import NameComparer
+from hoofbeats.grading.diagnosis.unrelated import Strangers
 from hoofbeats.grading.diagnosis.verdict import Relation, Verdict
 from hoofbeats.vocabulary import Vocabulary, load_vocabulary
+from hoofbeats.vocabulary.diagnoses import Diagnosis
+from hoofbeats.vocabulary.mentions import Mention
+from hoofbeats.vocabulary.phrases import LONGEST_NAME, Joint
 
+# Raise this with any change that can alter a verdict, so that stored grades are made again.
 RULES = 1
+
+_MATCHES = (Relation.SAME, Relation.BROADER, Relation.NARROWER)
 
 
 class DiagnosisGrader:
+    """Says how a predicted diagnosis relates to the gold one."""
+
     def __init__(self, vocabulary: Vocabulary | None = None) -> None:
         vocabulary = vocabulary or load_vocabulary()
+        meanings = Meanings(vocabulary)
         self.version = f"rules-{RULES}+{vocabulary.version}"
         self._read = lru_cache(maxsize=1 << 16)(vocabulary.read)
-        self._names = NameComparer(vocabulary, Meanings(vocabulary))
+        self._relate = NameComparer(vocabulary, meanings).relate
+        self._strangers = Strangers(vocabulary, meanings)
 
     def grade(self, gold: str, prediction: str) -> Verdict:
-        truth, answer = self._read(gold), self._read(prediction)
-        if answer.negated and not truth.negated:
-            return Verdict(Relation.DIFFERENT, True, "the prediction denies a diagnosis")
-        verdict = self._names.relate(truth.main, answer.main)
-        return verdict or Verdict(Relation.DIFFERENT, bool(truth.head.senses), "nothing relates the names")
+        """A prediction that lists several diseases is graded on its first."""
+        truth = self._read(gold.lstrip()[:LONGEST_NAME])
+        answer = self._read(prediction.lstrip()[:LONGEST_NAME])
+        if verdict := _by_form(truth, answer) or self._as_wholes(truth, answer):
+            return verdict
+        verdict = self._by_disease_and_cause(truth, answer)
+        if verdict and verdict.relation in _MATCHES:
+            verdict = self._with_company(verdict, truth, answer)
+        if verdict is None or verdict.relation in (Relation.BROADER, Relation.TOO_BROAD):
+            verdict = self._by_asides(truth, answer, verdict)
+        return verdict or self._by_lesser_parts(truth, answer) or self._strangers.verdict(truth, answer)
+
+    def _as_wholes(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
+        """Some names of one disease read as several parts, such as "X with Y"."""
+        gold, prediction = truth.whole, answer.whole
+        if gold is truth.main and prediction is answer.main:
+            return None
+        verdict = self._relate(gold, prediction)
+        if verdict is None or (gold.concepts and prediction.concepts):
+            return verdict
+        if verdict.relation is Relation.SAME and gold.terms == prediction.terms:
+            return verdict
+        return None
+
+    def _by_disease_and_cause(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
+        verdict = self._relate(truth.main, answer.main)
+        if not (truth.cause or answer.cause) or (verdict and truth.main.concepts and answer.main.concepts):
+            return verdict
+        heads = self._relate(truth.head, answer.head)
+        if heads is None or heads.relation is Relation.DIFFERENT:
+            return heads
+        if verdict or heads.relation is Relation.TOO_BROAD:
+            return verdict or heads
+        if not (truth.cause and answer.cause):
+            return heads.doubted(f"only one of them gives the cause, “{(truth.cause or answer.cause or truth.head).text}”")
+        causes = self._relate(truth.cause, answer.cause)
+        if causes and causes.relation is Relation.SAME:
+            return heads
+        if causes and causes.relation in _MATCHES and heads.relation in (Relation.SAME, causes.relation):
+            return Verdict(causes.relation, False, f"the same disease and, for its cause, {causes.reason}")
+        reason = f"the gold blames “{truth.cause.text}” and the prediction “{answer.cause.text}”"
+        return Verdict(Relation.DIFFERENT, False, reason)
+
+    def _with_company(self, verdict: Verdict, truth: Diagnosis, answer: Diagnosis) -> Verdict:
+        """Weighs what "with" and "and" add to two diagnoses that otherwise match."""
+        if truth.whole is truth.main and answer.whole is answer.main:
+            return verdict
+        wholes = self._relate(truth.whole, answer.whole)
+        if wholes and wholes.relation is Relation.DIFFERENT:
+            return wholes.doubted("they agree on the main disease")
+        for joint, part in truth.others:
+            if joint not in (Joint.OR, Joint.COMMA) and not self._is_among(part, answer):
+                if joint is Joint.AND and verdict.relation is Relation.SAME:
+                    verdict = Verdict(Relation.BROADER, verdict.certain, verdict.reason)
+                return verdict.doubted(f"the gold also has “{part.text}”")
+        for joint, part in answer.others:
+            if joint is Joint.WITH and not self._is_among(part, truth):
+                return verdict.doubted(f"the prediction adds “{part.text}”")
+        return verdict
+
+    def _is_among(self, part: Mention, diagnosis: Diagnosis) -> bool:
+        verdicts = (self._relate(part, other) for _, other in diagnosis.others)
+        return any(verdict and verdict.relation is Relation.SAME for verdict in verdicts)
+
+    def _by_asides(self, truth: Diagnosis, answer: Diagnosis, so_far: Verdict | None) -> Verdict | None:
+        """Brackets may give another name or the subtype meant, but may not slip in a second guess."""
+        for aside in truth.asides:
+            if aside.text == answer.main.text and aside.is_short_form:
+                return Verdict(Relation.SAME, True, f"the gold itself gives “{aside.text}” as its short form")
+        for aside in _other_names(answer):
+            verdict = self._relate(truth.main, aside)
+            if verdict and verdict.relation in _MATCHES and (not so_far or verdict.relation is Relation.SAME):
+                if answer.head.concepts and not so_far:
+                    reason = f"the prediction is “{answer.head.text}”, and only its aside fits the gold"
+                    return Verdict(Relation.DIFFERENT, False, reason)
+                return verdict.doubted(f"that rests on the prediction's aside, “{aside.text}”")
+        for aside in () if so_far else _other_names(truth):
+            verdict = self._relate(aside, answer.main)
+            if verdict and verdict.relation in _MATCHES:
+                return verdict.doubted(f"that rests on the gold's aside, “{aside.text}”")
+        return so_far
+
+    def _by_lesser_parts(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
+        """Whether naming a cause or a complication is enough depends on the case, which is not in view."""
+        for joint, part in _lesser_parts(answer):
+            verdict = self._relate(truth.head, part)
+            if verdict and verdict.relation in _MATCHES:
+                if joint is Joint.CAUSE and verdict.relation is not Relation.BROADER:
+                    reason = f"the prediction names the gold as the cause of “{answer.head.text}”"
+                    return Verdict(Relation.NARROWER, False, reason)
+                reason = f"the prediction is graded on “{answer.head.text}”, not on the later “{part.text}”"
+                return Verdict(Relation.DIFFERENT, joint is Joint.OR and bool(answer.head.concepts), reason)
+        for _, part in _lesser_parts(truth):
+            verdict = self._relate(part, answer.head)
+            if verdict and verdict.relation in _MATCHES:
+                reason = f"the prediction fits the gold's “{part.text}”, but not its “{truth.head.text}”"
+                return Verdict(Relation.DIFFERENT, False, reason)
+        return None
+
+
+def _by_form(truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
+    """What needs no knowledge of diseases."""
+    gold, prediction = truth.whole, answer.whole
+    if not prediction.text:
+        return Verdict(Relation.DIFFERENT, True, "the prediction is empty")
+    if answer.negated != truth.negated:
+        side = "prediction" if answer.negated else "gold"
+        return Verdict(Relation.DIFFERENT, answer.negated, f"the {side} denies a diagnosis, and states none")
+    if gold.text == prediction.text:
+        return Verdict(Relation.SAME, True, "the same name")
+    if is_category(prediction) and not gold.terms <= prediction.terms:
+        return Verdict(Relation.TOO_BROAD, True, f"“{prediction.text}” names no particular disease")
+    if not gold.terms:
+        return Verdict(Relation.DIFFERENT, False, "the gold names no disease")
+    return None
+
+
+def _other_names(diagnosis: Diagnosis) -> list[Mention]:
+    """A short form adds only its ambiguity to a name that is understood without it."""
+    return [aside for aside in diagnosis.asides if not (aside.is_short_form and diagnosis.head.senses)]
+
+
+def _lesser_parts(diagnosis: Diagnosis) -> Iterator[tuple[Joint, Mention]]:
+    if diagnosis.cause:
+        yield Joint.CAUSE, diagnosis.cause
+    yield from diagnosis.others

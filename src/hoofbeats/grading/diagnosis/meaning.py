@@ -1,12 +1,12 @@
-"""All that follows from a name: its place in the hierarchy, its other wordings and the terms that it implies."""
+"""All that follows from a name: its place in the hierarchy, its other wordings and the terms it implies."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from hoofbeats.grading.diagnosis.word_relations import implied_by
 from hoofbeats.vocabulary import Vocabulary
-from hoofbeats.vocabulary.index import is_abbreviation
-from hoofbeats.vocabulary.lexicon import GENERIC, INCIDENTAL, term_set
+from hoofbeats.vocabulary.index import ICD, is_abbreviation
+from hoofbeats.vocabulary.lexicon import GENERIC, VAGUE, is_designator, term_set
 from hoofbeats.vocabulary.mentions import Mention
 
 
@@ -15,8 +15,7 @@ class Containment(NamedTuple):
 
     concept: str | None
     """The general name's concept, where the hierarchy showed it and not the wording alone."""
-    inferred: bool
-    """Whether a qualifier was matched only by the name of some ancestor."""
+    doubt: str = ""
 
 
 def with_implied(terms: frozenset[str]) -> frozenset[str]:
@@ -26,48 +25,71 @@ def with_implied(terms: frozenset[str]) -> frozenset[str]:
 class Meanings:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self.wordings = lru_cache(maxsize=1 << 15)(self._wordings)
+        self._wordings_of = lru_cache(maxsize=1 << 15)(self._read_wordings)
+
+    def wordings(self, mention: Mention) -> list[frozenset[str]]:
+        """The terms of each name of each concept that the mention refers to."""
+        return [wording for concept, _ in mention.senses for wording in self._wordings_of(concept)]
 
     def descends(self, specific: Mention, concept: str) -> bool:
         ancestors = self._vocabulary.ancestor_ids
         return any(concept == own or concept in ancestors(own) for own, _ in specific.senses)
 
-    def covers(self, general: Mention, specific: Mention) -> Containment | None:
-        """Whether everything that `general` says is also true of `specific`."""
+    def inherited_terms(self, mention: Mention) -> frozenset[str]:
+        """The terms in the preferred names of the mention's ancestors."""
+        above = {curie for own, _ in mention.senses for curie in self._vocabulary.ancestor_ids(own)}
+        return frozenset().union(*(self._wordings_of(curie)[0] for curie in above if not curie.startswith(ICD)))
+
+    def codes(self, mention: Mention) -> list[str]:
+        """The ICD-10-CM categories and subcategories of this very name."""
+        concepts = map(self._vocabulary.concepts.__getitem__, mention.concepts)
+        ids = (curie for concept in concepts for curie in (concept.id, *concept.equivalents))
+        return [curie for curie in ids if curie.startswith(ICD) and curie[len(ICD)].isalpha() and "-" not in curie]
+
+    def covers(self, general: Mention, specific: Mention, ignored: frozenset[str]) -> Containment | None:
+        """Whether all that `general` says, but for the ignored terms, is also true of `specific`."""
         stated = with_implied(specific.terms)
-        wordings = [wording for concept, _ in specific.senses for wording in self.wordings(concept)]
+        wordings = self.wordings(specific)
         unexplained = {}
         for concept, rest in general.senses:
             if self.descends(specific, concept):
-                unexplained[concept] = rest.difference(INCIDENTAL, stated, *wordings)
+                unexplained[concept] = rest.difference(ignored, stated, *wordings)
                 if not unexplained[concept]:
-                    return Containment(concept, inferred=False)
-        needed = general.terms - INCIDENTAL
-        if needed and self._is_same_kind(general, specific):
-            if needed <= stated:
-                return Containment(None, inferred=False)
-            if any(needed <= stated | with_implied(wording) for wording in wordings):
-                return Containment(None, inferred=True)
+                    return Containment(concept)
+        needed = general.terms - ignored
+        if needed and needed <= stated and _is_same_kind(general, specific):
+            return Containment(None)
+        if self._covers_in_other_words(general, specific, needed, stated):
+            return Containment(None, "that rests on the wording of a synonym")
         for concept, rest in unexplained.items():
-            if rest <= self._inherited_terms(specific):
-                return Containment(concept, inferred=True)
+            if rest <= self.inherited_terms(specific):
+                return Containment(concept, "a qualifier is matched only by the hierarchy")
         return None
 
-    def _is_same_kind(self, general: Mention, specific: Mention) -> bool:
-        """Lupus nephritis is a nephritis and not a lupus, and Niemann-Pick disease is no Pick disease."""
-        if general.noun is None and general.concepts and specific.concepts:
+    def _covers_in_other_words(
+        self, general: Mention, specific: Mention, needed: frozenset[str], stated: frozenset[str]
+    ) -> bool:
+        """Of two listed names the hierarchy has the last word, since many synonyms are loosely worded."""
+        if (general.concepts and specific.concepts) or not needed or needed <= specific.terms:
             return False
-        nouns = {specific.noun} if specific.noun else set()
-        if not nouns or not implied_by(*nouns).isdisjoint(general.terms):
-            return True
-        return not general.terms <= specific.terms and general.noun is not None
+        if specific.concepts and (general.noun or specific.noun is None):
+            return any(needed <= with_implied(wording) for wording in self.wordings(specific))
+        if general.concepts and specific.noun:
+            nouns = implied_by(specific.noun)
+            return any(wording <= stated and not nouns.isdisjoint(wording) for wording in self.wordings(general))
+        return False
 
-    def _inherited_terms(self, specific: Mention) -> frozenset[str]:
-        above = {curie for own, _ in specific.senses for curie in self._vocabulary.ancestor_ids(own)}
-        return frozenset().union(*(self.wordings(curie)[0] for curie in above if not curie.startswith("ICD")))
-
-    def _wordings(self, curie: str) -> tuple[frozenset[str], ...]:
-        """The preferred name's terms, then each synonym's."""
+    def _read_wordings(self, curie: str) -> tuple[frozenset[str], ...]:
+        """The preferred name's come first."""
         concept = self._vocabulary.concepts[curie]
         names = (concept.name, *(name for name in concept.synonyms if not is_abbreviation(name)))
         return tuple(dict.fromkeys(term_set(name) - GENERIC for name in names))
+
+
+def _is_same_kind(general: Mention, specific: Mention) -> bool:
+    """Lupus nephritis is a nephritis and not a lupus, and Niemann-Pick disease is no Pick disease."""
+    if specific.noun:
+        return not implied_by(specific.noun).isdisjoint(general.terms) or general.terms <= VAGUE and not general.noun
+    if general.concepts and specific.concepts and general.noun is None:
+        return all(term in VAGUE or is_designator(term) for term in specific.terms - general.terms)
+    return True

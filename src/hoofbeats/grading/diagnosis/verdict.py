@@ -30,4 +30,6 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
 
     def doubted(self, doubt: str) -> "Verdict":
         """This verdict, made uncertain if there is a doubt."""
-        return Verdict(self.relation, False, f"{self.reason}, but {doubt}") if doubt else self
+        if not doubt or not self.certain:
+            return self
+        return Verdict(self.relation, False, f"{self.reason}, but {doubt}")
