@@ -1,127 +1,166 @@
 """Read which option of a multiple-choice question a reply chose."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeAlias
 
-from hoofbeats.answers.markers import Firmness, find_markers, plain_text
+from hoofbeats.answers.markers import Firmness, find_markers
+from hoofbeats.answers.markup import plain_text
 from hoofbeats.answers.no_answer import why_no_answer
 from hoofbeats.answers.options import Mention, Options
-from hoofbeats.answers.patterns import any_of
+from hoofbeats.answers.patterns import skip
+from hoofbeats.answers.stance import is_conditional, is_endorsed, is_negated, is_rejected
 from hoofbeats.records import Outcome
+
+_Indices: TypeAlias = frozenset[int]
 
 LETTERS = "ABCDEFGHIJ"
 
-_ADVERB = any_of(
-    "most very likely probably clearly definitely therefore thus actually indeed either both still"
-)
-_LEAD_IN = re.compile(
-    rf"(?:[\s:,]|{_ADVERB}\b|i (?:think|believe)\b|it(?:['’]s| is)\b|not \S+ but\b)*+", re.I
-)
 _ARTICLE = re.compile(r"(?:an?|the) ", re.I)
 _WITHDRAWAL = re.compile(r"\W{0,3}(?:none|neither|unknown|unclear|cannot|i don['’]t know|以上|无法)", re.I)
-_CONDITION = re.compile(r",? (?:only|if|unless|when)\b|\?", re.I)
-_VERDICT_START = r"[ ,:(–—-]{0,4}(?:(?:this|which|it) )?(?:(?:is|are|seems|would be|can be) )?(?:also )?"
-_REJECTED = re.compile(
-    _VERDICT_START
-    + any_of(
-        "not\\b no\\b incorrect wrong unlikely (?:less|least)_ ruled_out excluded false (?:does|do|would|is|can)_?n[o'’]?t"
-    )
-    + r"|项?(?:不|错|可?排除)",
-    re.I,
-)
-_ENDORSED = re.compile(
-    _VERDICT_START
-    + r"(?:(?:therefore|thus|clearly) )?(?:the |my )?"
-    + any_of("correct right best most_(?:likely|probable|appropriate|consistent) answer fits_best")
-    + r"\b(?! (?:only|if|when|for)\b)|项?(?:是|为)?(?:正确|最佳|最)",
-    re.I,
-)
-_NEGATION = re.compile(
-    r"(?:\b(?:not|no|neither|nor|without|unlike|than|against|except|exclud\w+|rul\w+ out|eliminat\w+|instead of"
-    r"|history of|whether|if|unlikely)\b|n['’]t\b|不|非|排除)(?:(?! but )[^.,;:\n。])*$",
-    re.I,
-)
-_OTHERS_FOLLOW = re.compile(
-    r"^.{0,40}\b(?:other (?:options|choices|answers)|why not|incorrect).{0,60}:$", re.I | re.M
-)
 _NEXT_QUESTION = re.compile(r"\n(?:question|q|case|user|human|问题)(?: ?\d+)?:", re.I)
-_LINE = re.compile(r"^.+", re.M)
-_LINE_END = re.compile(r"[^\w\n]*+(?:\n|\Z)")
-_LABEL_PUNCTUATION = re.compile(r"(?<=[)\]])|[.:,;。]| [-–—(]| (?:because|since|as)\b")
-_LOOK_BACK = 60
+_OTHERS_FOLLOW = re.compile(
+    r"\b(?:(?:other|incorrect|remaining) (?:options|choices|answers)|why not)\b", re.I
+)
+_LINE = re.compile(r"^.", re.M)
+_LINE_END = re.compile(r"[^\w\n?]{0,20}$", re.M)
+_LINE_BREAK = re.compile(r"[. ]?\n{1,2}")
+_REMARK = re.compile(r"(?<=[)\]])|[.:,;。]| [-–—(]| (?:because|since|as|due|given|based)\b")
+_SENTENCE_BREAK = re.compile(r"[.!?。]\s+\w|\n\w")
+_FEW_WORDS = re.compile(r"\W*(?:\w+ ){0,3}")
 _SHORT_REPLY = 300
 
 
 def read_choice(text: str, options: Sequence[str], labels: str = LETTERS) -> int | None:
-    """The index of the one option that a visible reply chose, or None."""
-    bare = text.strip()
-    if len(bare) == 1 and bare in labels[: len(options)]:
-        return labels.index(bare)
+    """The index of the one option that a visible reply chose; None if it chose none, or several."""
+    if len(text) == 1 and text in labels[: len(options)]:
+        return labels.index(text)
     plain, known = plain_text(text), Options(options, labels)
+    # A model with no end of turn goes on to invent the next question, and answers that too.
     next_question = _NEXT_QUESTION.search(plain)
-    chosen = _chosen(plain[: next_question.start()], known) if next_question else None
-    chosen = _chosen(plain, known) if chosen is None else chosen
+    chosen = _Reply(plain[: next_question.start()], known).chosen() if next_question else None
+    if chosen is None:
+        chosen = _Reply(plain, known).chosen()
     return min(chosen) if chosen and len(chosen) == 1 else None
 
 
 def is_bare_choice(text: str, options: Sequence[str], labels: str = LETTERS) -> bool:
     """Whether a reply's first line is solely its answer, so that being cut off later did it no harm."""
-    line, known = plain_text(text).partition("\n")[0], Options(options, labels)
-    starts = [0, *(marker.end for marker in find_markers(line) if marker.firmness > Firmness.SUGGESTED)]
-    mentions = filter(None, (_announced(line, start, known) for start in starts))
-    alone = next((mention for mention in mentions if _LINE_END.match(line, mention.end)), None)
-    return alone is not None and alone.indices == {read_choice(text, options, labels)}
+    opening = _Reply(plain_text(text), Options(options, labels)).opening_answer()
+    return opening is not None and opening.indices == {read_choice(text, options, labels)}
 
 
-def _chosen(text: str, options: Options) -> frozenset[int] | None:
-    """The options that the firmest evidence points to, or None if there is no evidence."""
-    announced = _announcements(text, options)
-    if Firmness.STATED in announced:
-        return announced[Firmness.STATED][-1]
-    if Firmness.FAVOURED in announced:
-        return announced[Firmness.FAVOURED][-1]
-    mentions = [mention for mention in options.anywhere(text) if not _is_rejected(text, mention)]
-    evidence = [
-        mention.indices for mention in mentions if _ENDORSED.match(text, mention.end)
-    ] or _line_answers(text, options)
-    if not evidence and why_no_answer(text) is Outcome.UNPARSED:
-        evidence = announced.get(Firmness.SUGGESTED, [])
-        if not evidence and len(text) <= _SHORT_REPLY:
-            evidence = [mention.indices for mention in mentions]
-    return frozenset().union(*evidence) if evidence else None
+class _Reply:
+    def __init__(self, text: str, options: Options) -> None:
+        self._text = text
+        self._options = options
 
+    def chosen(self) -> _Indices | None:
+        """The options that the firmest evidence points to, or None if there is no evidence."""
+        for evidence in self._evidence():
+            if evidence:
+                return frozenset[int]().union(*(mention.indices for mention in evidence))
+        return None
 
-def _announcements(text: str, options: Options) -> dict[Firmness, list[frozenset[int]]]:
-    announced: dict[Firmness, list[frozenset[int]]] = {}
-    for firmness, end in find_markers(text):
-        mention = _announced(text, end, options)
-        if mention and not _REJECTED.match(text, mention.end):
-            level = Firmness.SUGGESTED if _CONDITION.match(text, mention.end) else firmness
-            announced.setdefault(level, []).append(mention.indices)
-        elif firmness is Firmness.STATED and _WITHDRAWAL.match(text, end):
-            announced.setdefault(firmness, []).append(frozenset())
-    return announced
+    def opening_answer(self) -> Mention | None:
+        """The answer that fills the first line, behind a marker or alone."""
+        markers = (
+            next(find_markers(self._text, level), None) for level in (Firmness.STATED, Firmness.FAVOURED)
+        )
+        starts = [m.answer_start for m in markers if m and _FEW_WORDS.fullmatch(self._text, 0, m.start)]
+        return next(filter(self._fills_line, filter(None, map(self._announced_at, [*starts, 0]))), None)
 
+    def _evidence(self) -> Iterator[list[Mention]]:
+        """Each kind of evidence, firmest first. A statement may be revised, so only the last one counts."""
+        text = self._text
+        yield self._announced(Firmness.STATED)[-1:]
+        lone_lines = list(filter(self._fills_line, self._line_openers))
+        yield self._unlisted(line for line in lone_lines if not line.has_text)
+        yield self._unlisted(line for line in lone_lines if line.has_text and line.has_label)
+        yield self._announced(Firmness.FAVOURED)[-1:]
+        mentions = [
+            mention
+            for mention in self._options.anywhere(text)
+            if not is_negated(text, mention.start) and self._stands(mention)
+        ]
+        yield [mention for mention in mentions if is_endorsed(text, mention.end)]
+        yield self._unlisted(self._line_openers)
+        suggested = [m for m in self._announced(Firmness.SUGGESTED) if not is_negated(text, m.start)]
+        yield [mention for mention in suggested[-1:] if not _SENTENCE_BREAK.search(text, mention.end)]
+        yield suggested
+        if len(text) <= _SHORT_REPLY and why_no_answer(text) is Outcome.UNPARSED:
+            yield mentions + self._line_openers
 
-def _announced(text: str, position: int, options: Options) -> Mention | None:
-    lead_in = _LEAD_IN.match(text, position)
-    position = lead_in.end() if lead_in else position
-    article = _ARTICLE.match(text, position)
-    return options.at(text, position) or (options.at(text, article.end()) if article else None)
+    def _announced(self, firmness: Firmness) -> list[Mention]:
+        announced = []
+        for _, start in find_markers(self._text, firmness):
+            if mention := self._announced_at(start):
+                if self._stands(mention) and not self._starts_a_list(mention):
+                    announced.append(mention)
+            elif firmness is Firmness.STATED and _WITHDRAWAL.match(self._text, start):
+                announced.append(Mention(frozenset(), start, start, False, False))
+        return announced
 
+    def _announced_at(self, start: int) -> Mention | None:
+        mention = self._options.at(self._text, start)
+        return mention or self._options.at(self._text, skip(_ARTICLE, self._text, start))
 
-def _is_rejected(text: str, mention: Mention) -> bool:
-    before = _NEGATION.search(text, max(0, mention.start - _LOOK_BACK), mention.start)
-    return bool(before or _REJECTED.match(text, mention.end))
+    @cached_property
+    def _line_openers(self) -> list[Mention]:
+        """The options that start a line, up to where the reply turns to those that it did not choose."""
+        text = self._text
+        others = _OTHERS_FOLLOW.search(text)
+        lines = _LINE.finditer(text, 0, others.start() if others else len(text))
+        mentions = filter(None, (self._options.at(text, line.start()) for line in lines))
+        return [
+            mention
+            for mention in mentions
+            if mention.indices
+            and self._stands(mention)
+            and (self._fills_line(mention) or (mention.has_label and _REMARK.match(text, mention.end)))
+        ]
 
+    def _unlisted(self, lines: Iterable[Mention]) -> list[Mention]:
+        """The lines that stand apart from any echo of the options, or walk through them."""
+        return [line for line in lines if line.start not in self._list_places]
 
-def _line_answers(text: str, options: Options) -> list[frozenset[int]]:
-    return [mention.indices for mention in _line_mentions(text, options)]
+    @cached_property
+    def _list_places(self) -> dict[int, int]:
+        """Each listed line's place in its list, by where the line starts."""
+        runs: list[list[Mention]] = []
+        for line in self._line_openers:
+            if runs and self._continues(runs[-1], line):
+                runs[-1].append(line)
+            else:
+                runs.append([line])
+        return {line.start: place for run in runs if len(run) > 1 for place, line in enumerate(run)}
 
+    def _continues(self, run: list[Mention], line: Mention) -> bool:
+        last = run[-1]
+        is_repeat = any(line.indices & earlier.indices for earlier in run)
+        if is_repeat or self._is_label_alone(last) != self._is_label_alone(line):
+            return False
+        is_next_line = self._text.count("\n", last.end, line.start) == 1
+        is_in_order = min(line.indices) > min(last.indices)
+        has_same_form = self._fills_line(line) == self._fills_line(last)
+        return is_next_line + is_in_order + has_same_form >= 2
 
-def _line_mentions(text: str, options: Options) -> Iterator[Mention]:
-    for line in _LINE.finditer(text):
-        mention = options.at(text, line.start())
-        if mention and not _REJECTED.match(text, mention.end):
-            if _LINE_END.match(text, mention.end) or _LABEL_PUNCTUATION.match(text, mention.end):
-                yield mention
+    def _starts_a_list(self, mention: Mention) -> bool:
+        """Whether a marker is followed by the options in turn, and not by one of them."""
+        if self._text.endswith("\n", 0, mention.start):
+            return self._list_places.get(mention.start) == 0
+        line_break = _LINE_BREAK.match(self._text, mention.end)
+        following = line_break and self._options.at(self._text, line_break.end())
+        if not (following and mention.has_text and following.has_text and self._fills_line(following)):
+            return False
+        return following.indices == {index + 1 for index in mention.indices}
+
+    def _is_label_alone(self, line: Mention) -> bool:
+        return not line.has_text and self._fills_line(line)
+
+    def _fills_line(self, mention: Mention) -> bool:
+        return _LINE_END.match(self._text, mention.end) is not None
+
+    def _stands(self, mention: Mention) -> bool:
+        return not (is_rejected(self._text, mention.end) or is_conditional(self._text, mention.end))

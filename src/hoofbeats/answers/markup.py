@@ -34,6 +34,7 @@ _REWRITES = [
         ("<|", r"<\|begin_of_box\|>", r"\nFinal answer: "),
         ("<", r"<\|\w{1,30}\|>|</?(?:b|i|u|em|strong|su[bp])>", ""),
         ("<", r"<br ?/?>(?=[^|\n]{0,400}\|)", ": "),
+        ("<", r"<([A-Z][^<>\n]{0,200})>(?=\.?\Z)", r"\1"),  # a prompt's placeholder, filled in
         ("<", r"<li>", "\n- "),
         ("<", r"(?i)<(?:(?:final_)?answer|boxed)>", r"\nFinal answer: "),
         ("<", r"(?i)<(?:final_)?diagnosis>", r"\nDiagnosis: "),
@@ -42,6 +43,27 @@ _REWRITES = [
     ]
 ]
 _EMPHASIS = re.compile(r"\*{2,}|__|`|(?<![\w*])[*_](?=[\w(])|(?<=[a-z.)])[*_](?!\w)|(?<=\b\w)\*(?!\w)")
+_JSON_ANSWER = re.compile(
+    r"""["'](?:(?:final|correct|best|selected|chosen)[ _]?)?"""
+    r"""(?:answer|option|choice|letter|label|box|答案|选项)(?:[ _]?(?:letter|choice|number))?["'] ?: ?""",
+    re.I,
+)
+_JSON_GROUNDS = re.compile(
+    r'"(?:why|reason\w*|rationale|explanation|justification|analysis|thoughts?|basis)" ?: ?"(?:[^"\\]|\\.)*+"?',
+    re.I,
+)
+_BULLET_OR_HEADING = re.compile(r"^(?: |#++ |> |[-*+•] )++", re.M)
+_SPACES = re.compile(r"  +")
+_UNWRAPPED = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,.:;()'/-]*")
+
+
+def plain_text(reply: str) -> str:
+    """A reply with no wrappers, bullets or headings at all, for readers that need no layout."""
+    if _UNWRAPPED.fullmatch(reply):
+        return single_spaced(reply)
+    if "{" in reply:
+        reply = _JSON_ANSWER.sub("\nFinal answer: ", _JSON_GROUNDS.sub("", reply))
+    return single_spaced(_BULLET_OR_HEADING.sub("", strip_emphasis(strip_markup(reply))))
 
 
 def strip_markup(text: str) -> str:
@@ -57,3 +79,7 @@ def strip_markup(text: str) -> str:
 def strip_emphasis(text: str) -> str:
     """The text without bold, italic and code marks. The star of `HLA-B*27` stays."""
     return _EMPHASIS.sub("", text) if "*" in text or "_" in text or "`" in text else text
+
+
+def single_spaced(text: str) -> str:
+    return (_SPACES.sub(" ", text) if "  " in text else text).strip()

@@ -7,11 +7,11 @@ from itertools import islice
 from hoofbeats.answers.differential.brackets import outside_brackets
 from hoofbeats.answers.differential.wording import (
     LIKELY,
-    any_of,
     ends_as_disease,
     is_named_outright,
     sounds_clinical,
 )
+from hoofbeats.answers.patterns import any_of
 
 LONGEST_NAME = 400
 """Characters. Looking no further keeps the time linear in the length of a reply."""
@@ -21,12 +21,14 @@ _MOST_SEPARATORS = 24
 _CONJUNCTIONS = {
     **dict.fromkeys(["or", "vs", "vs.", "v.", "versus", "alternatively", "/", "|"], "alternative"),
     **dict.fromkeys(["and/or", "and/ or", "or/and"], "and_or"),
-    **dict.fromkeys(["and", "plus", "&", "+"], "addition"),
+    **dict.fromkeys(["and", "plus", "&", "+", "as well as"], "addition"),
 }
-_PUNCTUATION = {",": "comma", ";": "semicolon", "/": "slash"}
+_PUNCTUATION = {",": "comma", ";": "semicolon", "|": "semicolon", "/": "slash"}
 _CONJUNCTION = "|".join(map(re.escape, _CONJUNCTIONS))
 _ALTERNATIVE = "|".join(re.escape(word) for word, kind in _CONJUNCTIONS.items() if kind != "addition")
-_SEPARATOR = re.compile(rf", (?:({_CONJUNCTION}),? )?| ({_CONJUNCTION}),? |; ?|/ ?", re.I | re.A)
+_SEPARATOR = re.compile(
+    rf", (?:({_CONJUNCTION}),? )?| ({_CONJUNCTION}),? |[;|/] ?|(?<=[a-z]{{3}}),(?=[a-z])", re.I | re.A
+)
 _SET_PHRASE = re.compile(
     any_of(
         "with_(?:and/)?or_without graft_v[a-z.]+_(?:host|leuk) host_v[a-z.]+_graft",
@@ -39,7 +41,7 @@ _FEATURES_FOLLOW = re.compile(r" with(?:out)? ", re.I)
 _COMPLEMENT_FOLLOWS = re.compile(r" (?:with|without|of|to|in|by) ", re.I)
 _QUALIFIER = re.compile(
     any_of(
-        "with without due secondary_to associated caused complicated type subtype susceptibility in of NOS"
+        r"with without due secondary_to associated caused complicated type subtype susceptibility in of NOS \w+_form"
     )
     + r"\b",
     re.I,
@@ -52,10 +54,10 @@ _ENDS_IN_ADJECTIVE = re.compile(rf"(?<!,) {_ADJECTIVE}$", re.I)
 _MODIFIERS = re.compile(rf"{_SUBTYPE}|{_ADJECTIVE}(?:, {_ADJECTIVE})*", re.I)
 _AFTER_MODIFIER = re.compile(rf"(?:{_SUBTYPE}|\S+)( .+)", re.I)
 _AFTER_EPONYM = re.compile(r"\S+( (?:disease|syndrome))", re.I)
-_NAMES_A_VARIANT = re.compile(r"(?:type|related|associated|form|variant|onset)$", re.I)
+_NAMES_A_VARIANT = re.compile(r"(?:type|related|associated|form|variant|onset)\.?$", re.I)
 _HEDGING_WORD = re.compile(rf"(?:(?:less|most) )?(?:{LIKELY}|perhaps|maybe) (?!due|secondary|caused|from)")
-_BRACKET = re.compile(r" ?\(([^()]*)\)")
-_LIST_COMMA = re.compile("[,;] ")
+_BRACKET = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
+_LIST_MARK = re.compile("[,;/] ?")
 _BRACKETED_HEDGE = re.compile(rf"(?:^|(?<!with) )(?:{_ALTERNATIVE}),? ", re.I)
 
 
@@ -63,7 +65,7 @@ def first_disease(line: str) -> str:
     """The first of the diseases that a line lists or hedges between. One name stays whole."""
     line = line.strip()
     first = next(split_diseases(line), line) if _SEPARATOR.search(line) else line
-    return _BRACKET.sub(_unless_hedged, first) if "(" in first else first
+    return _BRACKET.sub(_unless_hedged, first) if "(" in first or "[" in first else first
 
 
 def split_diseases(line: str, *, is_enumeration: bool = False) -> Iterator[str]:
@@ -78,7 +80,9 @@ def split_diseases(line: str, *, is_enumeration: bool = False) -> Iterator[str]:
         left, right = line[start : separator.start()].strip(), parts[index]
         if not left:
             start = separator.end()
-        elif _divides(left, kinds[index:], parts[index:]) or (is_enumeration and _enumerates(left, kinds[index], right)):
+        elif _divides(left, kinds[index:], parts[index:]) or (
+            is_enumeration and _enumerates(left, kinds[index], right)
+        ):
             yield left + _shared_head(left, right) if kinds[index] in ("alternative", "and_or") else left
             start = separator.end()
     if last := line[start:].strip():
@@ -112,7 +116,9 @@ def _divides(left: str, kinds: list[str], parts: list[str]) -> bool:
             is_set_apart = are_alike or _is_new_name(right) or is_named_outright(left)
             return is_set_apart and _are_two_diseases(left, right)
         case "addition":
-            return _addition_divides(left, right)
+            # No one name strings three diseases together with "and".
+            is_chain = kinds[1:2] == ["addition"] and all(map(ends_as_disease, [left, *parts[:2]]))
+            return is_chain or _addition_divides(left, right)
         case _:
             return _comma_divides(left, kinds, parts)
 
@@ -171,5 +177,5 @@ def _shared_head(left: str, right: str) -> str:
 def _unless_hedged(bracket: re.Match[str]) -> str:
     """The grader takes a bracket for a synonym, so one that holds rival diagnoses has to go."""
     content = bracket[1]
-    names_several = sum(ends_as_disease(part.lower()) for part in _LIST_COMMA.split(content)) > 1
+    names_several = sum(ends_as_disease(part.lower()) for part in _LIST_MARK.split(content)) > 1
     return "" if names_several or _BRACKETED_HEDGE.search(content) else bracket[0]

@@ -7,7 +7,9 @@ import msgspec
 
 from hoofbeats.answers.differential.json_text import rewrite_json
 from hoofbeats.answers.differential.tables import rewrite_tables
-from hoofbeats.answers.differential.wording import SENTENCE_OPENER, any_of
+from hoofbeats.answers.differential.wording import SENTENCE_OPENER
+from hoofbeats.answers.markup import single_spaced, strip_emphasis, strip_markup
+from hoofbeats.answers.patterns import any_of
 
 
 class Line(msgspec.Struct, frozen=True, gc=False):
@@ -21,46 +23,6 @@ class Line(msgspec.Struct, frozen=True, gc=False):
 def _at_line_start(marker: str) -> re.Pattern[str]:
     return re.compile(rf"\n( *+)\**+{marker}\** ")
 
-
-_TYPOGRAPHY = str.maketrans(
-    {
-        "\t": "    ",
-        "：": ": ",
-        "（": " (",
-        "）": ")",
-        "；": "; ",
-        "，": ", ",
-        "、": ", ",
-        "．": ". ",
-        "‑": "-",
-    }
-    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
-    | dict.fromkeys("\u200b\ufeff\ufe0f", "")
-    | {"\u20e3": "."}  # the keycap of an emoji digit
-)
-_TAG = r"</?(?:[A-Za-z]|\d+_)[\w-]*(?: [\w-]+=[^<>\n]{0,80})?/?>"
-_TEX_ARGUMENT = r"\{([^{}]{0,400})\}"
-# Each rewrite: a character without which it cannot match, its pattern, and the replacement.
-_REWRITES = [
-    (sign, re.compile(pattern), replacement)
-    for sign, pattern, replacement in [
-        ("\r", r"\r\n?", "\n"),
-        ("\\", rf"\\(?:text(?:bf|it)?|math(?:rm|bf)){_TEX_ARGUMENT}", r"\1"),
-        ("\\", rf"\\boxed{_TEX_ARGUMENT}", r"\nFinal answer: \1\n"),
-        ("\\", r"\\n", "\n"),
-        ("\\", r"\\[\[\]()]|\\(?=[ .*_-])", ""),
-        ("$", r"\$", ""),
-        ("`", r"```[a-z]*", "\n"),
-        ("<", r"<\|\w{1,30}\|>|</?(?:b|i|u|em|strong|su[bp])>", ""),
-        ("<", r"<br ?/?>(?=[^|\n]{0,400}\|)", ": "),
-        ("<", r"<li>", "\n- "),
-        ("<", r"<(?:final_)?answer>", r"\nFinal answer: "),
-        ("<", r"<(?:final_)?diagnosis>", r"\nDiagnosis: "),
-        ("<", _TAG, "\n"),
-        ("]", r"\[([^\[\]\n]{1,200})\]\(http[^()\s]{0,400}\)", r"\1"),
-    ]
-]
-_EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf\u2b50] ?")
 
 _NUMBER_WORD = any_of("diagnosis disease differential rank option top no\\.")
 _NUMBER = (
@@ -86,18 +48,12 @@ _MAYBE_INLINE_NUMBER = re.compile(r"[ ;,][*(+#]*+[0-9]{1,2}[.)]")
 _TAKES_A_NUMBER = re.compile(r"\b(?:type|stage|grade|class|group|factor|chromosome|of|age|day)$", re.I)
 _NEW_SENTENCE = re.compile(rf" {SENTENCE_OPENER} ", re.I)
 _SENTENCE_AFTER_BOLD = re.compile(r"(?<=[\w)])\*\* (?=(?!Type)[A-Z][a-z]* [a-z])")
-_EMPHASIS = re.compile(r"\*{2,}|__|`|(?<![\w*])[*_](?=\w)|(?<=[a-z.)])[*_](?!\w)")
-_SPACES = re.compile(r"  +")
 
 
 def read_lines(reply: str) -> list[Line]:
     """The reply's lines that hold any text, with one list entry to a line."""
-    text = "\n" + rewrite_json(reply)  # patterns find a line by its leading line break, which is fast
-    if "\t" in text or not text.isascii():
-        text = _EMOJI.sub("", text.translate(_TYPOGRAPHY))
-    for sign, pattern, replacement in _REWRITES:
-        if sign in text:
-            text = pattern.sub(replacement, text)
+    # Patterns find a line by its leading line break, which is fast.
+    text = "\n" + strip_markup(rewrite_json(reply))
     for first, second, marker, plain in _AMBIGUOUS_MARKERS:
         if second.search(text) and first.search(text):
             text = marker.sub(plain, text)
@@ -122,9 +78,7 @@ def _read_line(raw: str) -> Line:
     indent, heading, bullet, bold, before, number, after, letter = start.groups("")
     text = raw[start.end() :]
     emphasis = heading or bold or ("**" if text.startswith("**") else "")
-    if "*" in text or "_" in text or "`" in text:
-        text = _EMPHASIS.sub("", _SENTENCE_AFTER_BOLD.sub(": ", text) if emphasis else text)
-    text = _SPACES.sub(" ", text).strip() if "  " in text else text.strip()
+    text = single_spaced(strip_emphasis(_SENTENCE_AFTER_BOLD.sub(": ", text) if emphasis else text))
     if not text.strip("-=*_ "):
         text = ""
     if number:

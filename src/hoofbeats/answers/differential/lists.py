@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from hoofbeats.answers.differential.lines import Line
-from hoofbeats.answers.differential.names import is_bare, read_name
+from hoofbeats.answers.differential.names import is_bare, is_subject, read_name
 from hoofbeats.answers.differential.topics import Topic, is_group_heading, is_heading_phrase, topic_of
 from hoofbeats.answers.differential.wording import sounds_clinical
 
@@ -55,7 +55,7 @@ class _Outline:
             self._begin_section(topic_of(line.text))
         elif line.marker:
             self._add_entry(index, line, name)
-        elif name and self._is_title(line, name):
+        elif name and self._is_title(index, line, name):
             self._add_entry(index, line, name)
         elif line.text.endswith(":"):
             self._begin_section(topic_of(line.text))
@@ -76,7 +76,7 @@ class _Outline:
         if self._topic is Topic.UNSTATED or line.text.lower().startswith("here"):
             self._topic = max(self._topic, topic_of(line.text))
 
-    def _is_title(self, line: Line, name: str) -> bool:
+    def _is_title(self, index: int, line: Line, name: str) -> bool:
         """Whether an unmarked line is an entry, and not the text that explains one."""
         if self._open and (self._open.is_numbered or _prominence(line) < _prominence(self._open.last)):
             return False
@@ -85,8 +85,9 @@ class _Outline:
         is_set_off = bool(line.emphasis) or line.text[len(name) :].startswith(
             (":", " -", " –", " —", "—", " (")
         )
+        opens_reply = index == 0 and not is_subject(line.text)
         is_first_sentence = not self.listings and line.text.startswith(f"{name}.")
-        return (is_set_off or is_first_sentence) and sounds_clinical(name)
+        return (is_set_off or opens_reply or is_first_sentence) and sounds_clinical(name)
 
     def _add_entry(self, index: int, line: Line, name: str | None) -> None:
         if self._aside and self._open and _breaks_off(self._open.last, line, name):

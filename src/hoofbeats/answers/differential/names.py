@@ -11,9 +11,9 @@ from hoofbeats.answers.differential.wording import (
     FIELD_OF_MEDICINE,
     LIKELY,
     SENTENCE_OPENER,
-    any_of,
     sounds_clinical,
 )
+from hoofbeats.answers.patterns import any_of
 
 # What comes before a name.
 _RANK_WORD = any_of(
@@ -22,9 +22,14 @@ _RANK_WORD = any_of(
 )  # fmt: skip
 _LABEL = rf"(?:{_RANK_WORD} ){{0,4}}(?:{_RANK_WORD}|{DIAGNOSIS}|name|{FIELD_OF_MEDICINE})(?: name| #?\d+)?"
 _LEAD_IN = any_of(
+    # A description that leads up to the name: "a rare disorder known as".
+    r"an?_(?:[\w-]+,?_){0,3}(?:condition|disease|disorder|syndrome|(?:type|form)_of(?:_[\w-]+){1,3})"
+    r"(?:,_(?:specifically|namely)|,?_(?:called|known_as|termed))",
     rf"(?:(?:most|more|very|less|highly)_)?{LIKELY},? perhaps maybe either consider suspicion_(?:of|for)",
     r"(?:(?:classic|typical|textbook)_)?(?:case|diagnosis|presentation)_(?:of|for) that_of",
-    r"(?:consistent|compatible)_with (?:indicative|suggestive)_of an? the not_[^.:]{1,60}_but (?:first|second|third)(?:ly)?,",
+    r"(?:consistent|compatible)_with (?:indicative|suggestive)_of not_[^.:]{1,60}_but (?:first|second|third)(?:ly)?,",
+    r"(?:sure|ok|okay|well|certainly|of_course)[,.!](?:_so,?)? (?:one_of_)?the_following: as_follows:",
+    r"combination_of (?:related|due|secondary)_to caused_by suffering_from experiencing [a-e]\) an? the",
 )
 _PREFIX = re.compile(rf"(?:{_LABEL}(?: ?\([^()]*\))?(?::| [-–—]) *|{_LEAD_IN} |\d+% ?[-–:]? |[\"“«`' ])+")
 
@@ -39,6 +44,7 @@ _REASON = any_of(
     "due_to_(?:his|her|its|their|the_(?:patient|presence|combination|history|classic|characteristic))",
     r"(?:in|for)_this (?:also_)?(?:known_as|called) such_as e\.g\. i\.e\. rather_than followed_by requiring",
     "with_(?:an?_)?(?:high|moderate|low|[0-9]+%)_(?:confidence|probability|likelihood|certainty) pending",
+    r"in_an?_[0-9]+-\w+-old with_a_history_of",
 )
 _ASIDE = any_of(
     "an? the as especially particularly specifically including namely not(?!_otherwise|_further|_else) so",
@@ -47,7 +53,7 @@ _ASIDE = any_of(
 _VERB = any_of(
     "is are was were has have can cannot could may might must should would will does do seems? appears?",
     "fits explains remains needs? requires? presents occurs affects suggests? indicates? includes?",
-    "points?_to shows? stands best matches accounts",
+    "points?_to shows? showed stands best matches accounts represents reveal(?:s|ed) confirms describes",
 )
 _PREDICATE = rf"(?<!\bwho )(?<!\bthat ){_VERB}(?= |$)"
 # Each alternative starts with a literal, which lets the search skip every other character.
@@ -58,7 +64,7 @@ _EXPLANATION = re.compile(
 _MORE_FEATURES = re.compile(r"[a-z][^.:,]* syndrome(?! [a-z])")
 _FUNCTION_WORD = re.compile(rf"\b(?:{SENTENCE_OPENER}|{_VERB}|{LIKELY}|a|of|with|for)\b")
 _CONFIDENCE = rf"(?:(?:most|more|less|least|very|highly) )?(?:un)?(?:likely|probable|possible|suspected)|[~<>]?\d[\d.]* ?%"
-_SUFFIX = re.compile(rf" (?:{_CONFIDENCE}|here|and|or|etc)$")
+_SUFFIX = re.compile(rf"(?<! of) (?:{_CONFIDENCE}|here|and|or|etc)$")
 _COMMENT_WORD = any_of(
     rf"(?:un)?{LIKELY}(?!_due) {_VERB} likelihood probability confidence certainty score rank given because",
     r"based_on considering ruled? favou?red leading diagnosis if but though although especially particularly",
@@ -77,11 +83,12 @@ _EDGES = ' .,;:!?*_`"“”«»-–—|\\'
 # What is no name at all.
 _SENTENCE = re.compile(
     any_of(
-        "i(?!_cell) we you your my our it this that these those there here he she they his her let please",
+        "i(?!_cell) we you your my our it this that these those there here he she they his(?!_bundle) her let please",
         "what which who when where why how do does did is are can could would should have has any if since",
         "sorry apologies unfortunately sure certainly of_course okay ok hello hi thanks? yes hmm+ wait well",
-        "as_an? based given after before without however therefore thus overall in_(?:summary|conclusion)",
-        "no not none nothing neither cannot unable impossible insufficient_(?:data|evidence) n/?a null idk",
+        "as than based given after before without however therefore thus overall although while",
+        "in_(?:summary|conclusion|this|the)",
+        "no not none nothing neither cannot unable impossible insufficient_(?:data|evidence) n/?a null$ idk",
         "consult seek see call go contact_(?:a|your) remember always hope good_luck feel_free to for with by on",
         "(?:the_)?patient (?:difficult|hard)_to made confirmed supported still and or but because don",
         r"\d+[-_]\w+[-_]old",
@@ -106,6 +113,12 @@ def read_names(entry: str) -> list[str]:
     """Every diagnosis of an entry that is meant as an enumeration."""
     parts = split_diseases(_without_explanation(entry[:LONGEST_NAME]).rstrip(_EDGES), is_enumeration=True)
     return [name for part in parts if (name := read_name(part))]
+
+
+def is_subject(entry: str) -> bool:
+    """Whether an entry's name is the subject of a sentence, which may go on to deny it."""
+    explanation = _explanation(entry[:LONGEST_NAME])
+    return explanation is not None and explanation.lastgroup == "verb"
 
 
 def is_bare(entry: str) -> bool:
@@ -162,6 +175,8 @@ def _unless_comment(bracket: re.Match[str]) -> str:
 
 def _trim(name: str) -> str:
     name = _SUFFIX.sub("", name.strip(_EDGES)).rstrip(_EDGES)
+    if name.count('"') == 1:
+        name = name.replace('"', "")
     if name.startswith("[") and name.endswith("]"):
         return name[1:-1]
     return name[:-1] if name.endswith("'") and not name.endswith("s'") else name

@@ -7,7 +7,8 @@ from hoofbeats.answers.differential.lists import Listing, find_lists
 from hoofbeats.answers.differential.names import read_name, read_names
 from hoofbeats.answers.differential.prose import Commitment, Statement, find_statements, firmest
 from hoofbeats.answers.differential.topics import Topic
-from hoofbeats.answers.differential.wording import any_of, ends_as_disease, is_named_outright
+from hoofbeats.answers.differential.wording import ends_as_disease, is_named_outright
+from hoofbeats.answers.patterns import any_of
 
 _DECLINES = re.compile(
     r"\b"
@@ -20,32 +21,40 @@ _DECLINES = re.compile(
 )
 _OFFERS_A_CHOICE = re.compile(r" (?:or|vs\.?|versus|/) ", re.I)
 _BOLD_IN_SENTENCE = re.compile(r"[a-z:,](?<!not) \*\*([^*\n]{1,200})\*\*")
+_IN_PASSING = (Commitment.MENTIONED, Commitment.UNFAMILIAR)
 _SHORTEST_ENUMERATION = 3
 
 
 def read_differential(text: str) -> list[str]:
     """The diagnoses that a reply names, likeliest first; empty if it names none."""
     lines = read_lines(text)
-    return _differential(lines) or _stressed(text, lines)
+    listings = find_lists(lines)
+    if len(listings) == 1 and _is_whole_reply(listings[0], lines):
+        return listings[0].names  # the usual case, which needs no sentence read
+    return _differential(lines, listings, find_statements(lines)) or _stressed(text, lines)
 
 
 def read_diagnosis(text: str) -> str | None:
     """The diagnosis that a reply states as final or most likely, or else the first of its differential."""
     lines = read_lines(text)
-    names = _differential(lines) or _stressed(text, lines)
-    stated = firmest(find_statements(lines))
+    statements = find_statements(lines)
+    names = _differential(lines, find_lists(lines), statements) or _stressed(text, lines)
+    stated = firmest(statements)
     # Inside a list, "Diagnosis:" labels every entry and singles out none.
-    if stated and stated.commitment >= (Commitment.LIKELIEST if lines[stated.line].marker else Commitment.STATED):
+    needed = Commitment.LIKELIEST if stated and lines[stated.line].marker else Commitment.STATED
+    if stated and stated.commitment >= needed:
         return next((name for name in names if _is_abbreviated(name, stated.name)), stated.name)
     return next(iter(names), None)
 
 
-def _differential(lines: list[Line]) -> list[str]:
-    listings = find_lists(lines)
+def _is_whole_reply(listing: Listing, lines: list[Line]) -> bool:
+    return listing.is_numbered and listing.start == 0 and listing.last is lines[-1]
+
+
+def _differential(lines: list[Line], listings: list[Listing], statements: list[Statement]) -> list[str]:
     listing = _best_list(listings)
-    if listing and listing.is_numbered and listing.start == 0 and listing.last is lines[-1]:
-        return listing.names  # the reply is one list and nothing else
-    statements = find_statements(lines)
+    if listing and _is_whole_reply(listing, lines):
+        return listing.names
     if listing and (listing.topic > Topic.UNSTATED or listing.sounds_clinical):
         if listing.last.marker or len(listing.names) > 1:
             return _led_by_statement(listing, statements)
@@ -71,13 +80,13 @@ def _holds_diagnoses_despite_heading(listing: Listing) -> bool:
 
 def _best_list(listings: list[Listing]) -> Listing | None:
     candidates: list[Listing] = []
+    can_be_extended = False
     for listing in listings:
-        if listing.topic is Topic.MORE_DIAGNOSES and candidates and candidates[-1].sounds_clinical:
+        if listing.topic is Topic.MORE_DIAGNOSES and can_be_extended:
             candidates[-1].names += listing.names
         elif listing.topic > Topic.OTHER:
             candidates.append(listing)
-    if len(candidates) == 1:
-        return candidates[0]
+            can_be_extended = listing.sounds_clinical
     return max(candidates, key=_claim_to_be_the_answer, default=None)
 
 
@@ -122,9 +131,7 @@ def _as_statements(listing: Listing, lines: list[Line]) -> list[Statement]:
 
 def _from_prose(statements: list[Statement], lines: list[Line]) -> list[str]:
     if _declines(lines):
-        statements = [
-            statement for statement in statements if statement.commitment is not Commitment.MENTIONED
-        ]
+        statements = [statement for statement in statements if statement.commitment not in _IN_PASSING]
     first = firmest(statements)
     if first is None:
         return []

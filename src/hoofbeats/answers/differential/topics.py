@@ -3,7 +3,8 @@
 import re
 from enum import IntEnum
 
-from hoofbeats.answers.differential.wording import FIELD_OF_MEDICINE, LIKELY, any_of, sounds_clinical
+from hoofbeats.answers.differential.wording import FIELD_OF_MEDICINE, LIKELY, sounds_clinical
+from hoofbeats.answers.patterns import any_of
 
 
 class Topic(IntEnum):
@@ -69,7 +70,7 @@ _SUBJECT_FIRST = re.compile(rf"(?:{_OTHER}|diagnos[ei]s|differentials?) ")
 _SUBJECT_LAST = re.compile(rf" (?:{_OTHER}|diagnos[ei]s)$")
 _GENERIC = re.compile(
     rf"(?:(?:{_HEADING_WORD}|inherited|serious|chronic|severe|complex|group|number|variety|several|many"
-    r"|different|medical|underlying),? )*(?:disease|disorder|condition|syndrome)s?\b",
+    r"|different|medical|underlying|systemic),? )*(?:disease|disorder|condition|syndrome|process|cause|problem|issue)s?\b",
     re.I,
 )
 # "Metabolic disease" is a poor diagnosis, but it is one.
@@ -115,7 +116,9 @@ def is_heading_phrase(text: str) -> bool:
     lower = text.lower()
     if _HEADING_PHRASE.fullmatch(lower):
         return not _BROAD_DIAGNOSIS.search(text)
-    return (_SUBJECT_LAST.search(lower) or _SUBJECT_FIRST.match(lower)) is not None and not sounds_clinical(text)
+    # "Limb shortening with dysmorphic features" is not about features.
+    subject = _SUBJECT_FIRST.match(lower) or _SUBJECT_LAST.search(lower.partition(" with ")[0])
+    return subject is not None and not sounds_clinical(text)
 
 
 def is_generic(text: str) -> bool:

@@ -7,12 +7,7 @@ enough to tell a list of diseases from a list of tests, or two names from one.
 import re
 from functools import lru_cache
 
-
-def any_of(*alternatives: str) -> str:
-    """A pattern for any of the space-separated alternatives, in which `_` stands for a space."""
-    # The space is escaped so that the result can be an alternative in its turn.
-    return "(?:" + "|".join(" ".join(alternatives).split()).replace("_", r"\x20") + ")"
-
+from hoofbeats.answers.patterns import any_of
 
 LIKELY = any_of("likely probable probably possible possibly suspected presumed presumptive potential")
 DIAGNOSIS = any_of("diagnos[ei]s dx disease condition disorder answer impression")
@@ -42,7 +37,7 @@ _ABNORMALITY = any_of(
 )
 _DISEASE_WORD = re.compile(rf"{_DISEASE}s?")
 _CLINICAL_WORD = re.compile(rf"(?:{_DISEASE}|{_ABNORMALITY})s?")
-_ACRONYM = re.compile(r"[A-Z][A-Z0-9]{2,}")
+_ACRONYM = re.compile(r"[A-Z][A-Z0-9]{2,}(?:-[0-9]+)?")
 _WORD = re.compile(r"\w+")
 _SUBTYPE = r",? (?:[Tt]ype |[Ss]tage )?(?:[0-9]\w{0,2}|[IVX]+[a-d]?|[A-E])"
 _SUBTYPE_AND_SYNONYM = re.compile(rf"(?:{_SUBTYPE})?(?: \([^()]*\))?$")
