@@ -12,6 +12,8 @@ from hoofbeats.vocabulary.records import Concept
 _MOST_CLAUSES = 12
 _MOST_ASIDES = 3
 _WORDS_ROUND_A_CONNECTOR = 4
+_ADJECTIVE_ENDINGS = ("ic", "ous", "ive", "al", "ing", "ed", " type")
+_NOUNS_IN_ING = ("poisoning", "bleeding")
 
 
 class Diagnosis(msgspec.Struct, frozen=True, gc=False):
@@ -47,7 +49,7 @@ class DiagnosisReader:
         asides = tuple(mention(aside) for aside in aside_texts)
         first, *rest = self._clauses(text)
         head = mention(first.text)
-        negated = phrase.negated and not head.concepts
+        negated = phrase.denied or (phrase.negated and not head.concepts)
         if not rest:
             return Diagnosis(head, head, head, None, (), asides, negated)
         main, cause = head, None
@@ -120,7 +122,7 @@ class DiagnosisReader:
     def _names_disease(self, text: str) -> bool:
         found = terms(text)
         if any(is_noun(term) or term in GENERIC for term in found):
-            return not text.endswith(("ic", "ous", "ive", "al", "ing", "ed", " type"))
+            return not text.endswith(_ADJECTIVE_ENDINGS) or text.endswith(_NOUNS_IN_ING)
         return not VAGUE.issuperset(found) and bool(self._linker.mention(text).concepts)
 
 

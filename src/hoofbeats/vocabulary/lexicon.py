@@ -32,11 +32,15 @@ def _class_words(name: str) -> list[str]:
 
 
 _FILLERS = frozenset(_class_words("filler"))
-_EQUIVALENTS = {
-    stem(variant): tuple(stem(word) for word in canonical.split())
+_VARIANTS = [
+    (variant, canonical.split())
     for canonical, variants in read_word_list(WORD_LISTS / "equivalents.txt")
     for variant in variants.split()
-}
+]
+_EQUIVALENTS = {stem(word): tuple(map(stem, meaning)) for word, meaning in _VARIANTS if "_" not in word}
+_PHRASES = {phrase.replace("_", " "): meaning for phrase, meaning in _VARIANTS if "_" in phrase}
+_PHRASE = re.compile("|".join(rf"{phrase}\b" for phrase in _PHRASES) + rf"|{_STAGE.pattern}|\S+")
+_PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in _PHRASES) | {"stage", "grade"}
 ABBREVIATIONS = dict(read_word_list(WORD_LISTS / "abbreviations.txt"))
 
 
@@ -45,8 +49,13 @@ def word_terms(word: str) -> tuple[str, ...]:
     """No term for a filler, several for a compound or an abbreviation, and otherwise one."""
     if word in _FILLERS or _TNM.fullmatch(word):
         return ()
+    if word in _PHRASES:
+        return tuple(term for part in _PHRASES[word] for term in word_terms(part))
+    # A stage or grade is one term, lest its number pass for a type.
+    if stage := _STAGE.fullmatch(word):
+        return (stage[1] + word_terms(stage[2])[0],)
     if "|" not in (meaning := ABBREVIATIONS.get(word, "|")):
-        return tuple(terms(fold(meaning)))
+        return terms(fold(meaning))
     if subtype := _SUBTYPE.fullmatch(word):
         return (*word_terms(subtype[1]), subtype[2])
     if word.startswith("non") and (denied := word_terms(word[3:])):
@@ -55,11 +64,22 @@ def word_terms(word: str) -> tuple[str, ...]:
     return _EQUIVALENTS.get(root, (root,))
 
 
-def terms(folded: str) -> list[str]:
-    """The terms of a text, in its order. A stage or grade is one term, lest its number pass for a type."""
-    if "stage " in folded or "grade " in folded:
-        folded = _STAGE.sub(lambda match: match[1] + word_terms(match[2])[0], folded)
-    return [term for word in words(folded) for term in word_terms(word)]
+def units(folded: str) -> list[str]:
+    """The words of a text, with each set phrase as one."""
+    found = words(folded)
+    if _PHRASE_STARTS.isdisjoint(found):
+        return found
+    return [match[0] for match in _PHRASE.finditer(" ".join(found))]
+
+
+@lru_cache(maxsize=1 << 12)
+def terms(folded: str) -> tuple[str, ...]:
+    """The terms of a text, in its order."""
+    return tuple([term for unit in units(folded) for term in word_terms(unit)])
+
+
+def name_key(name: str) -> str:
+    return key(terms(fold(name)))
 
 
 def key(found: Iterable[str]) -> str:

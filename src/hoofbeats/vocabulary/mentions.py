@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from hoofbeats.vocabulary.index import Index, abbreviation_key
+from hoofbeats.vocabulary.index import Index
 from hoofbeats.vocabulary.lexicon import (
     ABBREVIATIONS,
     GENERIC,
@@ -17,10 +17,12 @@ from hoofbeats.vocabulary.lexicon import (
     key,
     term_set,
     terms,
+    units,
     word_terms,
 )
-from hoofbeats.vocabulary.records import Concept
-from hoofbeats.vocabulary.spelling import words
+from hoofbeats.vocabulary.naming import abbreviation_key
+from hoofbeats.vocabulary.records import ICD, LOCAL, Concept
+from hoofbeats.vocabulary.spelling import fold, stem, words
 from hoofbeats.vocabulary.typos import Speller
 
 _NOTHING: frozenset[str] = frozenset()
@@ -54,8 +56,13 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
 
     def quote(self, chosen: Set[str]) -> str:
         """The writer's own words for some of the terms."""
-        written = [word for word in words(self.text) if not chosen.isdisjoint(word_terms(word))]
+        written = [word for word in units(self.text) if not chosen.isdisjoint(word_terms(word))]
         return f"“{' '.join(written) or self.text}”"
+
+    @property
+    def is_curated(self) -> bool:
+        """Whether a curated hierarchy has this very name, so that a missing link there means something."""
+        return any(not curie.startswith((ICD, LOCAL)) for curie in self.concepts)
 
     @property
     def is_short_form(self) -> bool:
@@ -85,6 +92,8 @@ class Linker:
         found, doubt = self._known_terms(text)
         content = frozenset(found) - GENERIC
         concepts = self.listed(found)
+        if len(concepts) > 1:
+            concepts = self._closest_in_wording(concepts, text)
         if not concepts and head is None:
             concepts, doubt = self._abbreviated(text, doubt)
         noun = head.noun if head else self._noun(text, found)
@@ -99,13 +108,18 @@ class Linker:
                 senses, doubt = self._abbreviated_parts(text, content, doubt)
         return Mention(text, content, noun, concepts, senses, doubt)
 
+    def _closest_in_wording(self, concepts: tuple[str, ...], text: str) -> tuple[str, ...]:
+        """Terms alone cannot tell hairy cell leukemia from hairy cell leukemia variant."""
+        written = _stems(text)
+        return tuple(c for c in concepts if _stems(fold(self._concepts[c].name)) == written) or concepts
+
     def _known_terms(self, text: str) -> tuple[list[str], str]:
-        found, doubt = terms(text), ""
+        found, doubt = list(terms(text)), ""
         for position, term in enumerate(found):
             if term in self._index.usage or term in VAGUE or term in self._index.abbreviations:
                 continue
             found[position] = mended = self._speller.mend(term)
-            if mended != term and (len(term) < _SHORTEST_SAFE_TYPO or abs(len(term) - len(mended)) > 1):
+            if mended != term and len(term) < _SHORTEST_SAFE_TYPO:
                 doubt = "the spelling is a guess"
         return found, doubt
 
@@ -118,7 +132,9 @@ class Linker:
             doubt = f"“{short.upper()}” has other meanings"
         return concepts, doubt
 
-    def _abbreviated_parts(self, text: str, content: frozenset[str], doubt: str) -> tuple[tuple[Sense, ...], str]:
+    def _abbreviated_parts(
+        self, text: str, content: frozenset[str], doubt: str
+    ) -> tuple[tuple[Sense, ...], str]:
         for word in reversed(words(text)):
             own = word_terms(word)
             if len(word) > 2 and not any(term in self._index.usage for term in own):
@@ -158,3 +174,7 @@ class Linker:
 
 def _last_noun(found: list[str]) -> str | None:
     return next(filter(is_noun, reversed(found)), None)
+
+
+def _stems(folded: str) -> set[str]:
+    return set(map(stem, words(folded)))

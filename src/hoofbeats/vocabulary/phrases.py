@@ -31,12 +31,15 @@ class Phrase(NamedTuple):
     """Folded, without its asides and hedges."""
     asides: list[str]
     negated: bool
+    """Whether its own words deny it, which those of a listed name never do."""
+    denied: bool
+    """Whether an aside does."""
 
 
 _JOINTS = {
     Joint.WITH: r",? (?:in an? (?:\S+ ){0,3}(?:patient|child|infant|man|woman) with|(?:presenting|manifesting)"
     r" (?:as|with)|(?:complicated|accompanied) by|(?:along|together) with|with(?:out)?|causing|leading to"
-    r"|resulting in|mimicking|masquerading as|harbou?ring) ",
+    r"|resulting in|harbou?ring) ",
     Joint.CAUSE: r",? (?:(?:most )?(?:likely|possibly|probably) )?(?:due to|secondary to|caused by|induced by"
     r"|related to|associated with|resulting from|arising (?:from|in)|from|following|after|complicating"
     r"|in the (?:setting|context) of|as an? (?:result|complication|manifestation) of) ",
@@ -53,13 +56,23 @@ _EXPLANATION = re.compile(
 _LEAD_IN = re.compile(
     r"(?:\d{1,2}[.)] |[-+•] ?|(?:the )?(?:(?:most )?(?:likely|probable|final|primary) )?diagnosis(?: is| of|:) "
     r"|(?:most )?(?:likely|possibl[ey]|probabl[ey]|suspected|presumed|presumptive|potential) "
-    r"|(?:suspicious for|suspicion of|consistent with|suggestive of|concern for|also known as|aka|formerly"
+    r"|(?:the patient has|this is|it is|an? case of) (?!not? )|(?:suspicious for|suspicion of|consistent with|suggestive of|concern for|also known as|aka|formerly"
     r"|e\.g\.|i\.e\.|such as|specifically|including),? )+"
+)
+# What follows one of these is what the diagnosis is not.
+_CONTRAST = re.compile(
+    r"(?:,| but| and) not (?!otherwise|elsewhere).*|,? (?:rather than|instead of|as opposed to|mimicking"
+    r"|masquerading as|simulating|misdiagnosed as|mistaken for) .*"
 )
 _NEGATION = re.compile(
     r"^(?:no|not|neither|never|without|negative for|rule[sd]? out|r/o|unlikely|exclude[sd]?|free of"
-    r"|(?:anything|something) (?:but|other than)|(?:it|this) is(?: not|n't)|(?:definitely|certainly) not)[ :]"
-    r"|\b(?:ruled out|excluded|unlikely|not (?:present|likely|confirmed|found|supported))$"
+    r"|(?:anything|something) (?:but|other than)|family history of|(?:definitely|certainly|probably) not)[ :]"
+    r"|\b(?:is|are|was|does|do|did|can|could)(?: ?not|n?'t)\b|\b(?:ruled out|excluded|unlikely|mimic)\b"
+    r"|\bnot (?:present|likely|confirmed|found|supported)$"
+)
+_DENIAL = re.compile(
+    r"(?:(?:very|highly|now|is|was|has been) )*(?:no|not|unlikely|ruled out|excluded|negative|absent"
+    r"|not (?:present|likely|found|supported))(?: (?:by|on|given|because)\b.*)?"
 )
 _MARKUP = str.maketrans("", "", '*_`"“”#?!')
 
@@ -72,13 +85,10 @@ def read_phrase(name: str) -> Phrase:
         asides = _BRACKETS.findall(text)
         text = " ".join(_BRACKETS.sub(" ", text).split()).replace(" ,", ",")
     text, *explanation = _EXPLANATION.split(text, maxsplit=1)
-    text = _trim(text)
+    text = _trim(_CONTRAST.sub("", text))
     asides = [trimmed for aside in (*asides, *explanation) if (trimmed := _trim(aside))]
-    denied_aside = any(
-        (denial := _NEGATION.search(aside)) and denial.start() == 0 and denial.end() == len(aside)
-        for aside in asides
-    )
-    return Phrase(text, asides, denied_aside or bool(_NEGATION.search(text)))
+    affirmed = [aside for aside in asides if not _NEGATION.search(aside)]
+    return Phrase(text, affirmed, bool(_NEGATION.search(text)), any(map(_DENIAL.fullmatch, asides)))
 
 
 def clauses(text: str) -> list[Clause]:

@@ -2,6 +2,11 @@
 
 import msgspec
 
+MONDO = "MONDO:"
+ICD = "ICD10CM:"
+LOCAL = "HOOFBEATS:"
+"""The prefix of a disease or family that only the project's own word lists name."""
+
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """One id in one release. An entry with no name only adds equivalents or parents to an id."""

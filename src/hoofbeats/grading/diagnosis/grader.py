@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from hoofbeats.grading.diagnosis.causes import by_disease_and_cause
 from hoofbeats.grading.diagnosis.families import is_category
 from hoofbeats.grading.diagnosis.meaning import Meanings
 from hoofbeats.grading.diagnosis.names import NameComparer
+from hoofbeats.grading.diagnosis.short_forms import spell_out
 from hoofbeats.grading.diagnosis.unrelated import Strangers
 from hoofbeats.grading.diagnosis.verdict import Relation, Verdict
 from hoofbeats.vocabulary import Vocabulary, load_vocabulary
@@ -14,9 +16,7 @@ from hoofbeats.vocabulary.mentions import Mention
 from hoofbeats.vocabulary.phrases import LONGEST_NAME, Joint
 
 # Raise this with any change that can alter a verdict, so that stored grades are made again.
-RULES = 1
-
-_MATCHES = (Relation.SAME, Relation.BROADER, Relation.NARROWER)
+RULES = 2
 
 
 class DiagnosisGrader:
@@ -34,14 +34,33 @@ class DiagnosisGrader:
         """A prediction that lists several diseases is graded on its first."""
         truth = self._read(gold.lstrip()[:LONGEST_NAME])
         answer = self._read(prediction.lstrip()[:LONGEST_NAME])
-        if verdict := _by_form(truth, answer) or self._as_wholes(truth, answer):
+        return (
+            _by_form(truth, answer)
+            or self._by_parts(truth, answer)
+            or self._by_short_forms(truth, answer)
+            or self._by_lesser_parts(truth, answer)
+            or self._strangers.verdict(truth.main, answer.main)
+        )
+
+    def _by_parts(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
+        if verdict := self._as_wholes(truth, answer):
             return verdict
-        verdict = self._by_disease_and_cause(truth, answer)
-        if verdict and verdict.relation in _MATCHES:
+        verdict = by_disease_and_cause(truth, answer, self._relate)
+        if verdict and verdict.is_match:
             verdict = self._with_company(verdict, truth, answer)
         if verdict is None or verdict.relation in (Relation.BROADER, Relation.TOO_BROAD):
-            verdict = self._by_asides(truth, answer, verdict)
-        return verdict or self._by_lesser_parts(truth, answer) or self._strangers.verdict(truth, answer)
+            return self._by_asides(truth, answer, verdict)
+        return verdict
+
+    def _by_short_forms(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
+        if found := spell_out(answer.whole, truth.whole):
+            answer = self._read(found.text)
+        elif found := spell_out(truth.whole, answer.whole):
+            truth = self._read(found.text)
+        else:
+            return None
+        verdict = _by_form(truth, answer) or self._by_parts(truth, answer)
+        return verdict and verdict.doubted(f"only if “{found.short}” stands for “{found.meaning}”")
 
     def _as_wholes(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
         """Some names of one disease read as several parts, such as "X with Y"."""
@@ -54,25 +73,6 @@ class DiagnosisGrader:
         if verdict.relation is Relation.SAME and gold.terms == prediction.terms:
             return verdict
         return None
-
-    def _by_disease_and_cause(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
-        verdict = self._relate(truth.main, answer.main)
-        if not (truth.cause or answer.cause) or (verdict and truth.main.concepts and answer.main.concepts):
-            return verdict
-        heads = self._relate(truth.head, answer.head)
-        if heads is None or heads.relation is Relation.DIFFERENT:
-            return heads
-        if verdict or heads.relation is Relation.TOO_BROAD:
-            return verdict or heads
-        if not (truth.cause and answer.cause):
-            return heads.doubted(f"only one of them gives the cause, “{(truth.cause or answer.cause or truth.head).text}”")
-        causes = self._relate(truth.cause, answer.cause)
-        if causes and causes.relation is Relation.SAME:
-            return heads
-        if causes and causes.relation in _MATCHES and heads.relation in (Relation.SAME, causes.relation):
-            return Verdict(causes.relation, False, f"the same disease and, for its cause, {causes.reason}")
-        reason = f"the gold blames “{truth.cause.text}” and the prediction “{answer.cause.text}”"
-        return Verdict(Relation.DIFFERENT, False, reason)
 
     def _with_company(self, verdict: Verdict, truth: Diagnosis, answer: Diagnosis) -> Verdict:
         """Weighs what "with" and "and" add to two diagnoses that otherwise match."""
@@ -102,14 +102,14 @@ class DiagnosisGrader:
                 return Verdict(Relation.SAME, True, f"the gold itself gives “{aside.text}” as its short form")
         for aside in _other_names(answer):
             verdict = self._relate(truth.main, aside)
-            if verdict and verdict.relation in _MATCHES and (not so_far or verdict.relation is Relation.SAME):
+            if verdict and verdict.is_match and (not so_far or verdict.relation is Relation.SAME):
                 if answer.head.concepts and not so_far:
                     reason = f"the prediction is “{answer.head.text}”, and only its aside fits the gold"
                     return Verdict(Relation.DIFFERENT, False, reason)
                 return verdict.doubted(f"that rests on the prediction's aside, “{aside.text}”")
         for aside in () if so_far else _other_names(truth):
             verdict = self._relate(aside, answer.main)
-            if verdict and verdict.relation in _MATCHES:
+            if verdict and verdict.is_match:
                 return verdict.doubted(f"that rests on the gold's aside, “{aside.text}”")
         return so_far
 
@@ -117,15 +117,15 @@ class DiagnosisGrader:
         """Whether naming a cause or a complication is enough depends on the case, which is not in view."""
         for joint, part in _lesser_parts(answer):
             verdict = self._relate(truth.head, part)
-            if verdict and verdict.relation in _MATCHES:
-                if joint is Joint.CAUSE and verdict.relation is not Relation.BROADER:
+            if verdict and verdict.is_match:
+                if joint is Joint.CAUSE and verdict.relation is not Relation.BROADER and not truth.cause:
                     reason = f"the prediction names the gold as the cause of “{answer.head.text}”"
                     return Verdict(Relation.NARROWER, False, reason)
                 reason = f"the prediction is graded on “{answer.head.text}”, not on the later “{part.text}”"
                 return Verdict(Relation.DIFFERENT, joint is Joint.OR and bool(answer.head.concepts), reason)
         for _, part in _lesser_parts(truth):
             verdict = self._relate(part, answer.head)
-            if verdict and verdict.relation in _MATCHES:
+            if verdict and verdict.is_match:
                 reason = f"the prediction fits the gold's “{part.text}”, but not its “{truth.head.text}”"
                 return Verdict(Relation.DIFFERENT, False, reason)
         return None

@@ -3,11 +3,14 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from hoofbeats.grading.diagnosis.word_relations import implied_by
+from hoofbeats.grading.diagnosis.word_relations import implied_by, with_implied
 from hoofbeats.vocabulary import Vocabulary
-from hoofbeats.vocabulary.index import ICD, is_abbreviation
 from hoofbeats.vocabulary.lexicon import GENERIC, VAGUE, is_designator, term_set
 from hoofbeats.vocabulary.mentions import Mention
+from hoofbeats.vocabulary.naming import is_abbreviation
+from hoofbeats.vocabulary.records import ICD
+
+_GENERIC_WORDS = ("disease", "diseases", "disorder", "disorders", "syndrome")
 
 
 class Containment(NamedTuple):
@@ -16,10 +19,6 @@ class Containment(NamedTuple):
     concept: str | None
     """The general name's concept, where the hierarchy showed it and not the wording alone."""
     doubt: str = ""
-
-
-def with_implied(terms: frozenset[str]) -> frozenset[str]:
-    return terms.union(*map(implied_by, terms))
 
 
 class Meanings:
@@ -31,6 +30,10 @@ class Meanings:
         """The terms of each name of each concept that the mention refers to."""
         return [wording for concept, _ in mention.senses for wording in self._wordings_of(concept)]
 
+    def all_terms(self, mention: Mention) -> frozenset[str]:
+        """Every term of the mention and of its other names, with the terms that they imply."""
+        return with_implied(mention.terms.union(*self.wordings(mention)))
+
     def descends(self, specific: Mention, concept: str) -> bool:
         ancestors = self._vocabulary.ancestor_ids
         return any(concept == own or concept in ancestors(own) for own, _ in specific.senses)
@@ -38,13 +41,17 @@ class Meanings:
     def inherited_terms(self, mention: Mention) -> frozenset[str]:
         """The terms in the preferred names of the mention's ancestors."""
         above = {curie for own, _ in mention.senses for curie in self._vocabulary.ancestor_ids(own)}
-        return frozenset().union(*(self._wordings_of(curie)[0] for curie in above if not curie.startswith(ICD)))
+        return frozenset().union(
+            *(self._wordings_of(curie)[0] for curie in above if not curie.startswith(ICD))
+        )
 
     def codes(self, mention: Mention) -> list[str]:
         """The ICD-10-CM categories and subcategories of this very name."""
         concepts = map(self._vocabulary.concepts.__getitem__, mention.concepts)
         ids = (curie for concept in concepts for curie in (concept.id, *concept.equivalents))
-        return [curie for curie in ids if curie.startswith(ICD) and curie[len(ICD)].isalpha() and "-" not in curie]
+        return [
+            curie for curie in ids if curie.startswith(ICD) and curie[len(ICD)].isalpha() and "-" not in curie
+        ]
 
     def covers(self, general: Mention, specific: Mention, ignored: frozenset[str]) -> Containment | None:
         """Whether all that `general` says, but for the ignored terms, is also true of `specific`."""
@@ -72,11 +79,13 @@ class Meanings:
         """Of two listed names the hierarchy has the last word, since many synonyms are loosely worded."""
         if (general.concepts and specific.concepts) or not needed or needed <= specific.terms:
             return False
-        if specific.concepts and (general.noun or specific.noun is None):
+        if specific.concepts and (general.noun or specific.noun is None) and not general.concepts:
             return any(needed <= with_implied(wording) for wording in self.wordings(specific))
         if general.concepts and specific.noun:
             nouns = implied_by(specific.noun)
-            return any(wording <= stated and not nouns.isdisjoint(wording) for wording in self.wordings(general))
+            return any(
+                wording <= stated and not nouns.isdisjoint(wording) for wording in self.wordings(general)
+            )
         return False
 
     def _read_wordings(self, curie: str) -> tuple[frozenset[str], ...]:
@@ -89,7 +98,13 @@ class Meanings:
 def _is_same_kind(general: Mention, specific: Mention) -> bool:
     """Lupus nephritis is a nephritis and not a lupus, and Niemann-Pick disease is no Pick disease."""
     if specific.noun:
-        return not implied_by(specific.noun).isdisjoint(general.terms) or general.terms <= VAGUE and not general.noun
-    if general.concepts and specific.concepts and general.noun is None:
+        is_heading = general.terms <= VAGUE and not general.noun
+        return is_heading or not implied_by(specific.noun).isdisjoint(general.terms)
+    if general.concepts and specific.concepts and general.text.endswith(_GENERIC_WORDS):
         return all(term in VAGUE or is_designator(term) for term in specific.terms - general.terms)
-    return True
+    last_word = term_set(specific.text.rpartition(" ")[2])
+    return (
+        bool(general.senses or general.noun)
+        or general.text.endswith(_GENERIC_WORDS)
+        or last_word <= general.terms
+    )

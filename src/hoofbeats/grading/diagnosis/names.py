@@ -1,32 +1,38 @@
 """Relates two names, each of one disease."""
 
+from hoofbeats.grading.diagnosis.distinct import Distinctions
 from hoofbeats.grading.diagnosis.families import grade_family
-from hoofbeats.grading.diagnosis.meaning import Containment, Meanings, with_implied
+from hoofbeats.grading.diagnosis.meaning import Containment, Meanings
 from hoofbeats.grading.diagnosis.variants import by_resemblance, by_spelling
 from hoofbeats.grading.diagnosis.verdict import Relation, Verdict
-from hoofbeats.grading.diagnosis.word_relations import contrast
+from hoofbeats.grading.diagnosis.word_relations import contrast, negations, with_implied
 from hoofbeats.vocabulary import Vocabulary
-from hoofbeats.vocabulary.lexicon import COURSE, INCIDENTAL
+from hoofbeats.vocabulary.lexicon import COURSE, INCIDENTAL, VAGUE, is_designator, term_set
 from hoofbeats.vocabulary.mentions import Mention
 
 _CATEGORY_LENGTH = len("ICD10CM:A00")
+_SIDES = term_set("left right")
+_INFECTION = term_set("infection virus")
 
 
 class NameComparer:
     def __init__(self, vocabulary: Vocabulary, meanings: Meanings) -> None:
         self._vocabulary = vocabulary
         self._meanings = meanings
+        self._by_distinction = Distinctions(vocabulary, meanings).verdict
 
     def relate(self, gold: Mention, prediction: Mention) -> Verdict | None:
         """None where nothing ties the names together and nothing sets them against each other."""
         verdict = (
             self._by_identity(gold, prediction)
             or by_spelling(gold, prediction)
+            or self._by_distinction(gold, prediction)
             or self._by_hierarchy(gold, prediction)
             or _by_contrast(gold, prediction)
             or by_resemblance(gold, prediction)
             or self._by_containment(gold, prediction, INCIDENTAL)
             or self._by_containment_but_for_course(gold, prediction)
+            or self._by_organism(gold, prediction)
             or self._by_filing(gold, prediction)
         )
         return verdict and verdict.doubted(gold.doubt or prediction.doubt)
@@ -44,7 +50,9 @@ class NameComparer:
         if gold.concepts and prediction.concepts:
             for concept in prediction.concepts:
                 if self._meanings.descends(gold, concept):
-                    return self._broader(gold, prediction, Containment(concept, self._dissent(prediction, gold)))
+                    return self._broader(
+                        gold, prediction, Containment(concept, self._dissent(prediction, gold))
+                    )
             for concept in gold.concepts:
                 if self._meanings.descends(prediction, concept):
                     return _narrower(gold, prediction, Containment(concept, self._dissent(gold, prediction)))
@@ -56,7 +64,9 @@ class NameComparer:
             return ""
         if contrast(general.terms, specific.terms):
             return "their names contradict each other"
-        above, below = ({code[:_CATEGORY_LENGTH] for code in self._meanings.codes(m)} for m in (general, specific))
+        above, below = (
+            {code[:_CATEGORY_LENGTH] for code in self._meanings.codes(m)} for m in (general, specific)
+        )
         return "ICD-10-CM files them apart" if above and below and above.isdisjoint(below) else ""
 
     def _by_containment(self, gold: Mention, prediction: Mention, ignored: frozenset[str]) -> Verdict | None:
@@ -65,7 +75,7 @@ class NameComparer:
         if upward and downward:
             verdict = self._same(gold, prediction, upward).doubted(upward.doubt or downward.doubt)
         elif (upward or downward) and self._differ_in_course_alone(gold, prediction):
-            verdict = self._same(gold, prediction, Containment(gold.senses[0].concept))
+            verdict = self._same(gold, prediction, Containment(None))
             return verdict.doubted("that may mark a subtype")
         elif upward:
             verdict = self._broader(gold, prediction, upward)
@@ -73,29 +83,46 @@ class NameComparer:
             verdict = _narrower(gold, prediction, downward)
         else:
             return None
-        return verdict.doubted("the vocabulary lists them apart" if gold.concepts and prediction.concepts else "")
-
-    def _differ_in_course_alone(self, gold: Mention, prediction: Mention) -> bool:
-        """Of a disease with no subtypes, "acute" or "congenital" mostly says what is always so."""
-        return len(gold.senses) == len(prediction.senses) == 1 and all(
-            concept == gold.senses[0].concept
-            and rest <= COURSE | INCIDENTAL
-            and not self._vocabulary.concepts[concept].breadth
-            for concept, rest in (*gold.senses, *prediction.senses)
+        return verdict.doubted(
+            "the vocabulary lists them apart" if gold.is_curated and prediction.is_curated else ""
         )
 
+    def _differ_in_course_alone(self, gold: Mention, prediction: Mention) -> bool:
+        """Where no subtype goes by it, "acute" or "primary" mostly says what is usually so."""
+        if gold.is_curated and prediction.is_curated:
+            return False
+        return gold.terms ^ prediction.terms <= COURSE | INCIDENTAL and gold.terms != prediction.terms
+
     def _by_containment_but_for_course(self, gold: Mention, prediction: Mention) -> Verdict | None:
-        if (gold.concepts and prediction.concepts) or not (course := (gold.terms ^ prediction.terms) & COURSE):
+        course = (gold.terms ^ prediction.terms) & COURSE
+        if not course or gold.noun != prediction.noun or (gold.concepts and prediction.concepts):
             return None
         verdict = self._by_containment(gold, prediction, INCIDENTAL | COURSE)
         side = gold if course & gold.terms else prediction
         return verdict and verdict.doubted(f"only one of them says {side.quote(course)}")
 
+    def _by_organism(self, gold: Mention, prediction: Mention) -> Verdict | None:
+        """Cytomegalovirus colitis is a cytomegalovirus infection, whether or not a hierarchy says so."""
+        how = Containment(None, "that rests on the organism alone")
+        if self._is_infection_behind(prediction, gold):
+            return self._broader(gold, prediction, how)
+        return _narrower(gold, prediction, how) if self._is_infection_behind(gold, prediction) else None
+
+    def _is_infection_behind(self, general: Mention, specific: Mention) -> bool:
+        organism = general.terms - _INFECTION
+        if not organism or not specific.noun or not organism <= with_implied(specific.terms):
+            return False
+        return not organism <= VAGUE and not _INFECTION.isdisjoint(with_implied(general.terms))
+
     def _by_filing(self, gold: Mention, prediction: Mention) -> Verdict | None:
+        if gold.is_curated and prediction.is_curated:
+            return None
         filed = self._vocabulary.filed_under
         for concept in (*filed(gold), *gold.concepts):
             if concept in filed(prediction) or concept in prediction.concepts:
-                return Verdict(Relation.SAME, False, f"ICD-10-CM files both under {self._vocabulary.label(concept)}")
+                return Verdict(
+                    Relation.SAME, False, f"ICD-10-CM files both under {self._vocabulary.label(concept)}"
+                )
         return None
 
     def _same(self, gold: Mention, prediction: Mention, how: Containment) -> Verdict:
@@ -108,14 +135,22 @@ class NameComparer:
 
     def _broader(self, gold: Mention, prediction: Mention, how: Containment) -> Verdict:
         reason = _containment_reason("gold", gold, prediction, how)
-        return grade_family(gold, prediction, reason, self._vocabulary).doubted(how.doubt)
+        verdict = grade_family(gold, prediction, reason, self._vocabulary)
+        # A category scores nothing whether or not the gold lies within it.
+        return verdict.doubted(how.doubt) if verdict.score else verdict
 
 
 def _by_contrast(gold: Mention, prediction: Mention) -> Verdict | None:
-    if clash := contrast(gold.terms, prediction.terms):
-        ours, theirs = gold.quote({clash[0]}), prediction.quote({clash[1]})
-        return Verdict(Relation.DIFFERENT, True, f"the gold says {ours} where the prediction says {theirs}")
-    return None
+    """Acute against chronic decides only between names that are otherwise alike."""
+    clash = contrast(gold.terms, prediction.terms)
+    if not clash:
+        return None
+    ours, theirs = clash
+    if theirs not in negations(ours) and all(map(is_designator, gold.terms & prediction.terms)):
+        return None
+    reason = f"the gold says {gold.quote({ours})} where the prediction says {prediction.quote({theirs})}"
+    verdict = Verdict(Relation.DIFFERENT, True, reason)
+    return verdict.doubted("only the side differs" if gold.terms ^ prediction.terms == _SIDES else "")
 
 
 def _narrower(gold: Mention, prediction: Mention, how: Containment) -> Verdict:

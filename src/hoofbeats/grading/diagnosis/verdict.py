@@ -28,6 +28,11 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
         """RareArena's scale: 2 for the same disease, 1 for its family, otherwise 0."""
         return _SCORES.get(self.relation, 0)
 
+    @property
+    def is_match(self) -> bool:
+        """Whether the prediction is the gold, its family or a subtype of it."""
+        return self.relation in (Relation.SAME, Relation.BROADER, Relation.NARROWER)
+
     def doubted(self, doubt: str) -> "Verdict":
         """This verdict, made uncertain if there is a doubt."""
         if not doubt or not self.certain:

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from hoofbeats.errors import InputError
-from hoofbeats.vocabulary.index import ancestor_ids
+from hoofbeats.vocabulary.merging import ancestor_ids
 from hoofbeats.vocabulary.records import Entry, Release
 from hoofbeats.vocabulary.vocabulary import canonical_id
 
