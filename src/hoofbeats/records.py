@@ -16,7 +16,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class Case(Record):
+class Case(Record, frozen=True):
     """One patient's story and its right answer. It knows nothing of prompts."""
 
     id: str
@@ -27,10 +27,10 @@ class Case(Record):
     gold_index: int = 0
     cluster: str | None = None
     """What this case shares with others that are not independent of it: a patient or an article."""
-    groups: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    groups: dict[str, tuple[str, ...]] = {}
 
 
-class Image(Record):
+class Image(Record, frozen=True):
     """An image file, read only when it is sent. Its hash stands for it in a reply's key."""
 
     path: str
@@ -38,13 +38,13 @@ class Image(Record):
     media_type: str
 
 
-class Message(Record):
+class Message(Record, frozen=True):
     role: Literal["system", "user", "assistant"]
     text: str
     images: tuple[Image, ...] = ()
 
 
-class PlainStyle(Record):
+class PlainStyle(Record, frozen=True):
     """How a prompt is continued as plain text, where a model has no end of turn to stop it."""
 
     stop: str | None = None
@@ -53,11 +53,11 @@ class PlainStyle(Record):
     """Leave out the chat template even where the model has one."""
 
 
-class Generate(Record, tag="generate"):
+class Generate(Record, frozen=True, tag="generate"):
     """Ask for text. A model's own settings override the ones here."""
 
     messages: tuple[Message, ...]
-    options: dict[str, str] = {}  # noqa: RUF012
+    options: dict[str, str] = {}
     """The options that the prompt shows, by label."""
     temperature: float | None = None
     max_tokens: int | None = None
@@ -70,7 +70,7 @@ class Generate(Record, tag="generate"):
         return "\n\n".join(message.text for message in self.messages)
 
 
-class Likelihood(Record, tag="likelihood"):
+class Likelihood(Record, frozen=True, tag="likelihood"):
     """Ask for the log-probability of every continuation after every context."""
 
     contexts: tuple[str, ...]
@@ -78,6 +78,12 @@ class Likelihood(Record, tag="likelihood"):
 
 
 Request: TypeAlias = Generate | Likelihood
+
+
+class AskedElsewhere(Record, frozen=True, tag="elsewhere"):
+    """Stands for the question behind an imported reply, whose wording is not known."""
+
+    id: str
 
 
 class Finish(StrEnum):
@@ -91,7 +97,7 @@ class Finish(StrEnum):
     FAILED = "failed"
 
 
-class Usage(Record):
+class Usage(Record, frozen=True):
     """Token counts. Output includes reasoning, and input includes cached tokens."""
 
     input_tokens: int = 0
@@ -100,7 +106,7 @@ class Usage(Record):
     cached_tokens: int = 0
 
 
-class Reply(Record):
+class Reply(Record, frozen=True):
     """What a model gave back, before anything is read into it."""
 
     text: str = ""
@@ -113,7 +119,7 @@ class Reply(Record):
     model: str = ""
     """The model's name as the server gave it."""
     fingerprint: str = ""
-    sent: dict[str, object] = {}  # noqa: RUF012
+    sent: dict[str, object] = {}
     """The settings that this call really used."""
     detail: str = ""
     """Why a call gave no text, in the server's words."""
@@ -121,6 +127,8 @@ class Reply(Record):
     """The exact strings scored, where a chat template changed them."""
     token_ids: tuple[tuple[int, ...], ...] = ()
     """For a local model, the ids of the prompt or of each context."""
+    image_limit: int | None = None
+    """Where a request had too many images to be sent, how many would fit."""
     id: int = 0
     """Its row in the study, once saved."""
 
@@ -143,16 +151,27 @@ MISSING = frozenset({Outcome.FAILED, Outcome.UNGRADED})
 """Our misses, not the model's: they leave a result incomplete."""
 
 
-class Grade(Record):
+class Ruling(Record, frozen=True, array_like=True, gc=False):
+    """What was decided about one part of an answer: a diagnosis in a list, or a criterion of a rubric."""
+
+    subject: str
+    verdict: str
+    reason: str
+    certain: bool = True
+
+
+class Grade(Record, frozen=True):
     """An item's scores by metric. A metric that is absent scores 0."""
 
-    scores: dict[str, float] = {}  # noqa: RUF012
-    bounds: dict[str, tuple[float, float]] = {}  # noqa: RUF012
+    scores: dict[str, float] = {}
+    bounds: dict[str, tuple[float, float]] = {}
     """The range of each score that the grader is not sure of."""
-    reason: str = ""
+    rulings: tuple[Ruling, ...] = ()
+    step_score: float | None = None
+    """This step's own score, where the headline metric is about whole episodes."""
 
 
-class Item(Record):
+class Item(Record, frozen=True):
     """One step of one episode: what was read from a reply, and its grade."""
 
     id: str
@@ -166,8 +185,16 @@ class Item(Record):
     step: int = 0
     part: int = 0
     """Which of a likelihood request's contexts this item is."""
+    details: dict[str, object] = {}
+    """Facts that only some tasks have, such as a pathway step's name or its class of failure."""
+    weight: float = 1.0
+    """The headline metric is the mean of the items' scores under these weights."""
     cluster: str | None = None
-    groups: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    groups: dict[str, tuple[str, ...]] = {}
+
+    def score(self, primary: str) -> float:
+        step_score = self.grade.step_score
+        return self.grade.scores.get(primary, 0.0) if step_score is None else step_score
 
 
 T = TypeVar("T")

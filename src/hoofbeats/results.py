@@ -1,6 +1,7 @@
 """What a run gives back and a study keeps: scores with all that is needed to defend them."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -10,6 +11,9 @@ from hoofbeats.records import Protocol, Usage
 
 if TYPE_CHECKING:
     import polars
+
+SCALED = ("bertscore", "mrr")
+"""Metrics whose names start so are shown as decimals; the rest are shares, shown as percentages."""
 
 
 class Metric(Struct, frozen=True, omit_defaults=True):
@@ -39,7 +43,7 @@ class Provenance(Struct, frozen=True):
     repeats: int
     limit: int | None
     cuts: str
-    selection: dict[str, list[str]]
+    selection: list[str]
     returned_models: list[str]
     fingerprints: list[str]
     settings_sent: list[dict[str, Any]]
@@ -57,18 +61,26 @@ class Result(Struct, frozen=True, kw_only=True):
     reveal: int
     control: str | None
     n: int
+    scored: int
+    """Fewer than `n` only where the paper's protocol drops items."""
     complete: bool
     outcomes: dict[str, int]
     primary: str
+    featured: list[str]
+    """The metrics worth a column in a table, the primary one first."""
     metrics: dict[str, Metric]
     subgroups: dict[str, dict[str, Subgroup]]
     reference: bool
     """A baseline added for comparison, not a model that was asked for."""
+    private: bool
+    """The cases are the user's own."""
     set_aside: dict[str, list[str]]
     """The ids of rows that were not asked, by reason."""
     usage: Usage
     notes: list[str]
     provenance: Provenance
+    stale: bool = False
+    """It was asked in a built-in wording that has changed since."""
 
     @property
     def score(self) -> Metric:
@@ -88,7 +100,7 @@ class Results(Struct, frozen=True):
     """A sequence of results, the requested models first."""
 
     results: list[Result]
-    left_out: list[LeftOut] = []  # noqa: RUF012
+    left_out: list[LeftOut] = []
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -102,6 +114,12 @@ class Results(Struct, frozen=True):
     @property
     def complete(self) -> bool:
         return all(result.complete for result in self.results)
+
+    def __rich__(self) -> Any:
+        return import_module("hoofbeats.terminal").render(self)
+
+    def __repr__(self) -> str:
+        return str(import_module("hoofbeats.terminal").as_text(self))
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -43,6 +43,8 @@ WHOLE = [
     "Graves' disease",
     "Hemophilia A",
     "Kuru",
+    "His bundle tachycardia",
+    "Limb shortening with dysmorphic features",
     "α-mannosidosis",
     "法布里病",
 ]
@@ -58,8 +60,8 @@ def test_a_name_stays_whole(name):
 
 @pytest.mark.parametrize(
     "joined",
-    ["{} or {}", "{} / {}", "{}/{}", "{} vs {}", "{} vs. {}", "{} versus {}", "{}; {}", "{}, {}", "{} and/or {}",
-     "{}, {}, or gout", "{}, {}, and gout", "{} (or {})", "{} (vs. {})", "{}, possibly {}"],
+    ["{} or {}", "{} / {}", "{}/{}", "{} vs {}", "{} vs. {}", "{} versus {}", "{}; {}", "{}, {}",
+     "{} and/or {}", "{}, {}, or gout", "{}, {}, and gout", "{} (or {})", "{} (vs. {})", "{}, possibly {}"],
 )  # fmt: skip
 @pytest.mark.parametrize(
     ("first", "second"),
@@ -84,6 +86,7 @@ def test_a_hedge_is_read_as_its_first_disease(joined, first, second):
         ("Diabetes mellitus, type 2, or Cushing syndrome", "Diabetes mellitus, type 2"),
         ("Migraine with aura or epilepsy", "Migraine with aura"),
         ("Fabry disease and Pompe disease", "Fabry disease"),
+        ("Gout [sarcoidosis/tuberculosis]", "Gout"),
         ("Storage disorder (Fabry or Pompe disease)", "Storage disorder"),
         ("Storage disorder (Fabry disease, Pompe disease, Krabbe disease)", "Storage disorder"),
     ],

@@ -7,11 +7,10 @@ from typing import TypeAlias
 
 from hoofbeats.answers.markers import Firmness, find_markers
 from hoofbeats.answers.markup import plain_text
-from hoofbeats.answers.no_answer import why_no_answer
+from hoofbeats.answers.no_answer import declines
 from hoofbeats.answers.options import Mention, Options
 from hoofbeats.answers.patterns import skip
 from hoofbeats.answers.stance import is_conditional, is_endorsed, is_negated, is_rejected
-from hoofbeats.records import Outcome
 
 _Indices: TypeAlias = frozenset[int]
 
@@ -27,9 +26,11 @@ _LINE = re.compile(r"^.", re.M)
 _LINE_END = re.compile(r"[^\w\n?]{0,20}$", re.M)
 _LINE_BREAK = re.compile(r"[. ]?\n{1,2}")
 _REMARK = re.compile(r"(?<=[)\]])|[.:,;。]| [-–—(]| (?:because|since|as|due|given|based)\b")
-_SENTENCE_BREAK = re.compile(r"[.!?。]\s+\w|\n\w")
+_CONCLUSION = re.compile(
+    r"\b(?:however|but|therefore|thus|hence|so|overall)\b(?:[^.\n]|(?<=\b\w)\.)*\W*\Z", re.I
+)
 _FEW_WORDS = re.compile(r"\W*(?:\w+ ){0,3}")
-_SHORT_REPLY = 300
+_SHORT_TEXT = 300
 
 
 def read_choice(text: str, options: Sequence[str], labels: str = LETTERS) -> int | None:
@@ -87,9 +88,12 @@ class _Reply:
         yield [mention for mention in mentions if is_endorsed(text, mention.end)]
         yield self._unlisted(self._line_openers)
         suggested = [m for m in self._announced(Firmness.SUGGESTED) if not is_negated(text, m.start)]
-        yield [mention for mention in suggested[-1:] if not _SENTENCE_BREAK.search(text, mention.end)]
+        conclusion = _CONCLUSION.search(text, max(0, len(text) - _SHORT_TEXT))
+        yield [mention for mention in suggested if conclusion and mention.start >= conclusion.start()]
         yield suggested
-        if len(text) <= _SHORT_REPLY and why_no_answer(text) is Outcome.UNPARSED:
+        # A long reply names diseases for many reasons, so there a mention needs its label.
+        is_pointed = len(text) <= _SHORT_TEXT or any(mention.has_label for mention in mentions)
+        if is_pointed and not declines(text):
             yield mentions + self._line_openers
 
     def _announced(self, firmness: Firmness) -> list[Mention]:

@@ -18,13 +18,14 @@ OPENING = re.compile(r"""[ (\[{<"'“‘「]{0,6}""")
 _NOUN = r"(?:(?:option|choice|answer|letter|number)s?|no\.|#|选项|第)"
 _LABEL = re.compile(
     rf"{OPENING.pattern}(?P<noun>{_NOUN} ?{OPENING.pattern})?(?P<symbol>(?<![a-z])[a-z]|[0-9])"
-    r"(?![a-z0-9]|[-'’][a-z0-9]|\.[a-z]\.|(?<=[0-9])(?:[.,][0-9]|%|:[0-9]))"
+    r"(?![a-z0-9à-ÿ]|[-'’][a-z0-9]|\.[a-z]\.|(?<=[0-9])(?:[.,][0-9]|%|:[0-9]))"
     r"""(?P<closer>[)\]}>"'”’」]{0,4})""",
     re.I,
 )
 # Neither an article nor a quantity is followed by one of these, and no name goes on with one.
 CONNECTIVE = any_of(
-    "is are was seems appears fits would should could might explains matches remains represents because since",
+    "is are was seems appears fits would should could might explains",
+    "matches remains represents because since",
     "as given based due which and or but the this it here for in if not only rather over vs versus being",
     "considering although though while so that therefore",
 )
@@ -50,7 +51,8 @@ _TAKES_A_LETTER = re.compile(
     re.I,
 )
 _IN_RUNNING_TEXT = re.compile(
-    r"(?i:option|choice|选项)|[A-Z0-9](?:[)\]]| (?:is|seems|fits|best|would)\b)|[A-Z][\u3400-\u9fff](?<!型)"
+    r"(?i:option|choice|选项)|[A-Z0-9](?:[)\]]| (?:is|seems|fits|best|would)\b)"
+    r"|[A-Z](?:选?项|方案|正确|[是最更对])"
 )
 _LONGEST_NOUN = 14
 
@@ -62,7 +64,8 @@ def label_at(text: str, position: int) -> Label | None:
         return None
     symbol, end = found["symbol"], found.end()
     if found["noun"] or found["closer"]:
-        return Label(symbol.upper(), end, True)
+        is_a_json_key = text.startswith(('":', "':"), end - 1)
+        return Label(symbol.upper(), end, not is_a_json_key)
     is_in_a_name = _REST_OF_A_NAME.match(text, end)
     is_a_pronoun = symbol in "Ii" and _PRONOUN_GOES_ON.match(text, end)
     is_a_word = (symbol == "A" or not symbol.isupper()) and _NEXT_WORD.match(text, end)

@@ -6,6 +6,8 @@ readers need to know only one way of saying so.
 
 import re
 
+from hoofbeats.answers.patterns import any_of
+
 _TYPOGRAPHY = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full-width ASCII
     | {"：": ": ", "（": " (", "；": "; ", "，": ", ", "、": ", ", "．": ". ", "【": "[", "】": "]"}
@@ -45,13 +47,12 @@ _REWRITES = [
 _EMPHASIS = re.compile(r"\*{2,}|__|`|(?<![\w*])[*_](?=[\w(])|(?<=[a-z.)])[*_](?!\w)|(?<=\b\w)\*(?!\w)")
 _JSON_ANSWER = re.compile(
     r"""["'](?:(?:final|correct|best|selected|chosen)[ _]?)?"""
-    r"""(?:answer|option|choice|letter|label|box|答案|选项)(?:[ _]?(?:letter|choice|number))?["'] ?: ?""",
+    r"""(?:answer|option|choice|letter|label|prediction|box|答案|选项)"""
+    r"""(?:[ _]?(?:letter|choice|number))?["'] ?: ?""",
     re.I,
 )
-_JSON_GROUNDS = re.compile(
-    r'"(?:why|reason\w*|rationale|explanation|justification|analysis|thoughts?|basis)" ?: ?"(?:[^"\\]|\\.)*+"?',
-    re.I,
-)
+_GROUNDS = any_of(r"why reason\w* rationale explanation justification analysis thoughts? basis")
+_JSON_GROUNDS = re.compile(rf'"{_GROUNDS}" ?: ?"(?:[^"\\]|\\.)*+"?', re.I)
 _BULLET_OR_HEADING = re.compile(r"^(?: |#++ |> |[-*+•] )++", re.M)
 _SPACES = re.compile(r"  +")
 _UNWRAPPED = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,.:;()'/-]*")

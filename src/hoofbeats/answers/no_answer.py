@@ -20,6 +20,7 @@ _LACKS_EVIDENCE = _phrases(
         rf"(?:{_TOO_LITTLE}|too_little|(?:not|\w+n't)_\w+_(?:enough|sufficient))_{_EVIDENCE}",
         rf"(?:needs?|requires?|without|provide|share)_(?:\w+_)?(?:more|further|additional)_{_EVIDENCE}",
         rf"{_EVIDENCE}_(?:\w+_){{0,2}}(?:is|are)_(?:needed|required|{_TOO_LITTLE})",
+        "(?:(?:could|can)_you|please)_(?:please_)?(?:provide|share|tell|describe)",
     ),
     "(?:信息|资料|证据)不[足够]|需要更多",
 )
@@ -59,7 +60,8 @@ _DOES_NOT_KNOW = _phrases(
 )
 _DEFERS_TO_A_DOCTOR = _phrases(
     any_of(
-        rf"as_an_(?:ai|artificial) language_model {_I}(?:an_ai|not_a_(?:\w+_)?(?:doctor|physician|professional))",
+        r"as_an_(?:ai|artificial) language_model",
+        rf"{_I}(?:an_ai|not_a_(?:\w+_)?(?:doctor|physician|professional))",
         r"(?:consult|see|seek|contact|(?:talk|speak)_(?:to|with))_(?!his|her)(?:\w+_){0,4}"
         r"(?:doctor|physician|professional|provider|medical_(?:advice|attention|help|care))",
     ),
@@ -77,5 +79,15 @@ _REASONS = [
 
 def why_no_answer(text: str) -> Outcome:
     """The outcome of a visible reply in which no answer was found: abstained, refused or unparsed."""
-    plain = " ".join(text.lower().replace("’", "'").replace("*", "").split())
+    plain = _normalised(text)
     return next((outcome for pattern, outcome in _REASONS if pattern.search(plain)), Outcome.UNPARSED)
+
+
+def declines(text: str) -> bool:
+    """Whether a text abstains or refuses outright. Advice to see a doctor may come with an answer."""
+    plain = _normalised(text)
+    return any(pattern.search(plain) for pattern in (_LACKS_EVIDENCE, _DECLINES, _DOES_NOT_KNOW))
+
+
+def _normalised(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").replace("*", "").split())

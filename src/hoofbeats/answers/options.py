@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hoofbeats.answers.labels import CONNECTIVE, OPENING, is_label_in_running_text, label_at
 from hoofbeats.answers.markup import plain_text
-from hoofbeats.answers.patterns import skip
+from hoofbeats.answers.patterns import any_of, skip
 
 
 class Mention(NamedTuple):
@@ -22,14 +22,15 @@ class Mention(NamedTuple):
 
 
 _IDEOGRAPHS = "\u3400-\u9fff"
-_WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W_{_IDEOGRAPHS}]+|[+<>≤≥]")
+_WORD = re.compile(rf"([{_IDEOGRAPHS}]|[^\W_{_IDEOGRAPHS}]+|[+<>≤≥])(?:['’]s\b)?")
 _TEXT_ENDS = re.compile(rf"[)\]\"”]|(?![ -]?[a-z0-9])|(?= (?:{CONNECTIVE}|best|most|\w[.)])(?!\w))", re.I)
 _LABEL_TO_TEXT = re.compile(r"[ .:,–—=-]{1,4}(?:(?:which is|i\.e\.,?) )?", re.I)
 _TEXT_TO_LABEL = re.compile(r"\.? ?(?=[(\[].[)\]])|,? (?:which is |[-–—] |\()?(?=option|choice)", re.I)
+_CONFIDENCE = re.compile(r" \([\d.]{1,5} ?%?\)")
+_PERHAPS = any_of("possibly maybe perhaps probably else")
+_OR = any_of(rf"(?:or_|and_)?{_PERHAPS} and/or or vs\.? versus")
 _JOINER = re.compile(
-    r"(?P<firm>[.,;]? ?\(?(?:and/or|or|vs\.?|versus|(?:or |and )?(?:possibly|maybe|perhaps))\b,?"
-    r"(?: (?:possibly|maybe|perhaps|probably|else)\b)?| and\b| ?[/&+|或和与及]者?|还是)|[,;](?: and\b)?|\.?(?= )",
-    re.I,
+    rf"(?P<firm>[.,;]? ?\(?{_OR}\b[.,]?| and\b| ?[/&+|或和与及]者?|还是)|[,;](?: and\b)?|\.?(?= )", re.I
 )
 _OWN_CLAUSE = re.compile(r"[ :]+(?!and\b|or\b|are (?:both|all|correct))[a-z]{2}|[不错]", re.I)
 
@@ -57,7 +58,7 @@ class Options:
             if start < end or text[start - 1 : start] in ("-", "'", "’"):
                 continue
             is_label = is_label_in_running_text(text, start)
-            if is_label or word[0].casefold() in self._first_words or len(word[0]) == 1:
+            if is_label or word[1].casefold() in self._first_words or word[0] in self._labels:
                 mention = self.at(text, start)
                 if mention and mention.indices and (is_label or mention.has_text):
                     end = mention.end
@@ -72,7 +73,7 @@ class Options:
         return {words[0] for words in self._words if words}
 
     def _hedge_after(self, text: str, mention: Mention) -> Mention | None:
-        joiner = _JOINER.match(text, mention.end)
+        joiner = _JOINER.match(text, skip(_CONFIDENCE, text, mention.end))
         other = joiner and self._one_at(text, joiner.end())
         if not (joiner and other and other.indices):
             return None
@@ -88,27 +89,30 @@ class Options:
         if named is None or (labelled and labelled.indices and labelled.end >= named.end):
             return labelled or named
         gap = _TEXT_TO_LABEL.match(text, named.end)
-        label = gap and self._by_label(text, gap.end())
+        label = gap and self._by_label(text, gap.end(), with_text=False)
         return self._together(label, named) if label and label.indices else named
 
-    def _by_label(self, text: str, position: int) -> Mention | None:
+    def _by_label(self, text: str, position: int, *, with_text: bool = True) -> Mention | None:
         label = label_at(text, position)
         if label is None or label.symbol.isdigit() != self._labels[:1].isdigit():
             return None
         indices = frozenset(index for index, symbol in enumerate(self._labels) if symbol == label.symbol)
         mention = Mention(indices, position, label.end, True, False)
-        named = self._by_text(text, skip(_LABEL_TO_TEXT, text, label.end))
-        if named and (label.stands_alone or indices & named.indices):
+        named = self._by_text(text, skip(_LABEL_TO_TEXT, text, label.end)) if with_text else None
+        # In "B. Gout is unlikely", the text is the next sentence's subject.
+        if named and (
+            indices & named.indices or (label.stands_alone and not _OWN_CLAUSE.match(text, named.end))
+        ):
             return self._together(mention, named)
         return mention if label.stands_alone else None
 
     def _by_text(self, text: str, position: int) -> Mention | None:
         """The longest option text that starts here, unless it only starts a longer name."""
         first = _WORD.match(text, skip(OPENING, text, position))
-        if first is None or first[0].casefold() not in self._first_words:
+        if first is None or first[1].casefold() not in self._first_words:
             return None
         found = list(islice(_WORD.finditer(text, first.start()), max(map(len, self._words))))
-        words = [word[0].casefold() for word in found]
+        words = [word[1].casefold() for word in found]
         longest = max(
             (option for option in self._words if option == words[: len(option)]), key=len, default=[]
         )

@@ -13,7 +13,8 @@ _BAD = any_of(
     rf"not_(?:the_)?{_GOOD} (?:does|do|would|is|can)_?n[o'’]?t",
 )
 _REJECTED = re.compile(
-    rf"{_TO_VERDICT}(?:{_IS})?{_BAD}\b(?! (?:options|answers|choices))|\??[ :–—-]+no(?=[.,]|$)|项?(?:不|错|可?排除)",
+    rf"{_TO_VERDICT}(?:{_IS})?{_BAD}\b(?! (?:options|answers|choices))"
+    r"|\??[ :–—-]+no(?=[.,]|$)|项?(?:不|错|可?排除)",
     re.I | re.M,
 )
 _NEGATION = re.compile(

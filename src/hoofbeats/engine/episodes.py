@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from hoofbeats.engine.interrupts import run_interruptibly
 from hoofbeats.engine.lane import Lane
@@ -44,6 +44,21 @@ class Engine:
         with self._progress.bar(title, total):
             return run_interruptibly(lambda interrupted: self._run(backend, jobs, interrupted))
 
+    def check(self, backend: Backend) -> None:
+        """Stop now if a model that is needed later is out of reach. One that has answered before is trusted."""
+
+        async def check_once(_: asyncio.Event) -> None:
+            try:
+                await backend.check()
+            finally:
+                await backend.disconnect()
+
+        if not self._log.has_heard_from(self._log.register(backend.identity)):
+            run_interruptibly(check_once)
+
+    def last_reply_id(self) -> int:
+        return self._log.last_id()
+
     async def _run(self, backend: Backend, jobs: Iterable[Job[T]], interrupted: asyncio.Event) -> list[T]:
         lane = Lane(backend, self._log, self._progress, self._redo)
         returned: dict[int, T] = {}
@@ -57,7 +72,8 @@ class Engine:
         played = asyncio.gather(*players)
         interruption = asyncio.create_task(interrupted.wait())
         try:
-            ended, _ = await asyncio.wait([played, interruption, *senders], return_when=asyncio.FIRST_COMPLETED)
+            watched: list[asyncio.Future[Any]] = [played, interruption, *senders]
+            ended, _ = await asyncio.wait(watched, return_when=asyncio.FIRST_COMPLETED)
             for task in ended:
                 task.result()
             if interruption in ended:

@@ -13,9 +13,7 @@ def hub_split(repository: str, revision: str, split: str) -> tuple[list[Path], s
 
     patterns = [f"*{suffix}" for suffix in SUFFIXES]
     try:
-        folder = Path(
-            snapshot_download(repository, repo_type="dataset", revision=revision, allow_patterns=patterns)
-        )
+        folder = Path(snapshot_download(repository, repo_type="dataset", revision=revision, allow_patterns=patterns))
     except Exception as error:  # The client raises its own errors, its HTTP library's and the system's.
         raise HoofbeatsError(
             f"Could not download {repository} from the Hugging Face Hub ({str(error).splitlines()[0]}). "

@@ -67,8 +67,11 @@ def file_hash(*paths: Path) -> str:
     """The SHA-256 of the files' bytes, one after the other."""
     combined = hashlib.sha256()
     for path in paths:
-        with path.open("rb") as file:
-            hashlib.file_digest(file, lambda: combined)
+        try:
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: combined)
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name.") from error
     return combined.hexdigest()
 
 
@@ -175,7 +178,10 @@ def _delimited_rows(path: Path, columns: _Header) -> _Numbered:
                 if any(cell.strip() for cell in cells[len(header) :]):
                     raise csv.Error(f"{len(cells)} cells under {len(header)} column names")
                 if cells != header and any(map(str.strip, cells)):
-                    yield number, dict(zip(header, itertools.chain(cells, itertools.repeat("")), strict=False))
+                    yield (
+                        number,
+                        dict(zip(header, itertools.chain(cells, itertools.repeat("")), strict=False)),
+                    )
         except csv.Error as error:
             raise InputError(
                 f"{path}, near row {number}: {error}. Put text that holds {separator!r} or a quote "

@@ -25,7 +25,12 @@ class TryAgain(Exception):
     """A passing fault: the same call may work later."""
 
     def __init__(
-        self, detail: str, *, after: float | None = None, rate_limited: bool = False, unreachable: bool = False
+        self,
+        detail: str,
+        *,
+        after: float | None = None,
+        rate_limited: bool = False,
+        unreachable: bool = False,
     ) -> None:
         super().__init__(detail)
         self.after = after
@@ -44,6 +49,8 @@ class Backend:
     """
 
     abilities = frozenset({Ability.FREE_TEXT})
+    url: str | None = None
+    """Where requests go, unless they stay in this process."""
     default_concurrency = 1
     batch = 1
     """The most calls that `answer` takes at once."""
@@ -67,6 +74,9 @@ class Backend:
     async def reply(self, call: Call) -> Reply:
         """Answer one call. A back end that batches overrides `answer` instead."""
         raise NotImplementedError
+
+    async def check(self) -> None:
+        """Raise if the model is plainly out of reach, at no cost."""
 
     async def disconnect(self) -> None:
         """Close whatever belongs to the running event loop."""

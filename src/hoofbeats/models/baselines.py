@@ -16,7 +16,7 @@ _RULES_VERSION = 1
 _CODING_WORDS = frozenset({"unspecified", "other", "elsewhere", "encounter", "sequela"})
 
 
-class Priors(Record):
+class Priors(Record, frozen=True):
     """What can be known of a task's right replies without reading any case."""
 
     possible: tuple[str, ...]

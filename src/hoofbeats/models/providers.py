@@ -9,7 +9,16 @@ from hoofbeats.models.spec import Model, ModelLike
 
 _SAMPLING = frozenset({"max_tokens", "temperature", "top_p", "seed", "system"})
 _HOSTED = _SAMPLING | {"reasoning_effort", "body", "concurrency", "timeout", "retries", "api_key_env"}
-_LOCAL = _SAMPLING | {"revision", "adapter", "dtype", "chat_template", "thinking", "context", "device", "batch_size"}
+_LOCAL = _SAMPLING | {
+    "revision",
+    "adapter",
+    "dtype",
+    "chat_template",
+    "thinking",
+    "context",
+    "device",
+    "batch_size",
+}
 
 
 class Provider(NamedTuple):

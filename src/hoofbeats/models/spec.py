@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import difflib
+import ipaddress
 import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, TypeAlias
@@ -138,6 +139,15 @@ def checked_url(url: str) -> str:
             "Put the key in an environment variable and name that with --api-key-env."
         )
     return url.rstrip("/")
+
+
+def is_this_machine(host: str) -> bool:
+    """By the address as written: a name is never looked up."""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 def _written_settings(pairs: list[str]) -> dict[str, Any]:

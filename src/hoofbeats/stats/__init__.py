@@ -1,5 +1,5 @@
 """Statistics, as pure functions on arrays."""
 
-from hoofbeats.stats.intervals import Estimate, mean_interval, ratio_interval
+from hoofbeats.stats.intervals import Estimate, difference_interval, mean_interval, ratio_interval
 
-__all__ = ["Estimate", "mean_interval", "ratio_interval"]
+__all__ = ["Estimate", "difference_interval", "mean_interval", "ratio_interval"]

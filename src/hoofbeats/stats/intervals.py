@@ -18,25 +18,37 @@ class Estimate(NamedTuple):
     high: float | None
 
 
-def mean_interval(values: Values, clusters: Clusters, *, share: bool = True) -> Estimate:
-    """A mean and its interval.
+def mean_interval(values: Values, clusters: Clusters, *, share: bool = True, weights: Values | None = None) -> Estimate:
+    """A mean and its interval. Weights must be above 0.
 
     A share of independent 0s and 1s gets Wilson's interval. Any other share gets Wilson's interval at the
     sample size that its cluster-robust variance implies (Korn and Graubard's idea), so it stays within 0 to 1.
     A mean that is not a share gets Student's.
     """
-    mean = float(values.mean())
+    if weights is not None and weights.min() == weights.max():
+        weights = None
+    mean = float(np.average(values, weights=weights))
     count = int(clusters.max()) + 1
-    if share and count == len(values) and bool(((values == 0) | (values == 1)).all()):
+    if share and weights is None and count == len(values) and bool(((values == 0) | (values == 1)).all()):
         return _wilson(mean, count)
     if count < 2:
         return _wilson(mean, 1) if share else Estimate(mean, None, None)
-    error = _standard_error(values - mean, clusters)
+    error = _standard_error((values - mean) * (1 if weights is None else weights / weights.mean()), clusters)
     if not share:
         return _student(mean, error, count)
     if error < 1e-12:
         return _wilson(mean, count)
     return _wilson(mean, mean * (1 - mean) / error**2 * (_Z / _t_quantile(count)) ** 2)
+
+
+def difference_interval(differences: Values, clusters: Clusters, weights: Values | None = None) -> Estimate:
+    """The mean of paired differences between shares."""
+    value, low, high = mean_interval(differences, clusters, share=False, weights=weights)
+    if low is None or high is None or high - low < 1e-12:
+        # Every pair differs alike, so the only doubt left is how many unseen pairs might not.
+        unseen = 1 - (_wilson(1, int(clusters.max()) + 1).low or 0)
+        low, high = value - unseen * (1 + value), value + unseen * (1 - value)
+    return Estimate(value, max(-1.0, low), min(1.0, high))
 
 
 def ratio_interval(numerators: Values, denominators: Values, clusters: Clusters) -> Estimate:

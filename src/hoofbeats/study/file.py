@@ -46,7 +46,7 @@ class Study:
 
     def __init__(self, folder: str | Path, *, create: bool = False) -> None:
         self.path = Path(folder, FILE_NAME)
-        if not create and not self.path.is_file():
+        if not create and not self.exists(folder):
             raise InputError(f"There is no study in {folder}. Run a benchmark first, or name one with --study.")
         try:
             if not self.path.exists():
@@ -59,6 +59,10 @@ class Study:
             raise InputError(f"Cannot open {self.path}: {error}. Name another folder with --study.") from error
         self.replies = ReplyLog(self._database)
         self.scores = ScoreBook(self._database)
+
+    @staticmethod
+    def exists(folder: str | Path) -> bool:
+        return Path(folder, FILE_NAME).is_file()
 
     def _prepare(self) -> None:
         application, version, tables = self._database.execute(

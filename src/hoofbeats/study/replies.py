@@ -11,11 +11,11 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from hoofbeats.digests import digest
-from hoofbeats.records import Finish, Generate, Likelihood, Reply, Request, Usage
+from hoofbeats.records import AskedElsewhere, Finish, Generate, Likelihood, Reply, Request, Usage
 
 _encode = msgspec.json.Encoder(order="deterministic").encode
 _decode_reply = msgspec.json.Decoder(Reply).decode
-_decode_request = msgspec.json.Decoder(Generate | Likelihood).decode
+_decode_request = msgspec.json.Decoder(Generate | Likelihood | AskedElsewhere).decode
 
 
 class ReplyKey(NamedTuple):
@@ -48,9 +48,7 @@ class ReplyLog:
         """Record a model's identity and return the digest that stands for it in keys."""
         model = digest(identity)
         with self._database:
-            self._database.execute(
-                "INSERT OR IGNORE INTO models VALUES (?, ?)", (model, _encode(identity).decode())
-            )
+            self._database.execute("INSERT OR IGNORE INTO models VALUES (?, ?)", (model, _encode(identity).decode()))
         return model
 
     @staticmethod
@@ -69,16 +67,26 @@ class ReplyLog:
     def save(self, key: ReplyKey, request: Request, reply: Reply) -> Reply:
         """Commit a reply and return it with its id."""
         with self._database:
-            self._database.execute(
-                "INSERT OR IGNORE INTO requests VALUES (?, ?)", (key.request, _encode(request).decode())
-            )
-            row = self._database.execute(
-                "INSERT INTO replies VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                (*key, time.time(), reply.finish.value, _encode(reply).decode()),
-            )
-        return replace(reply, id=row.lastrowid)
+            return self._insert(key, request, reply)
 
-    def exchange(self, reply_id: int) -> tuple[Request, Reply]:
+    def adopt(self, model: bytes, replies: Mapping[str, Reply]) -> dict[str, Reply]:
+        """Save replies made elsewhere, by id, all or none. Those adopted before are not saved twice."""
+        adopted = {}
+        with self._database:
+            for name, reply in replies.items():
+                question = AskedElsewhere(name)
+                key = ReplyKey(model, digest(question), 0)
+                adopted[name] = self.find(key) or self._insert(key, question, reply)
+        return adopted
+
+    def last_id(self) -> int:
+        return int(self._database.execute("SELECT coalesce(max(id), 0) FROM replies").fetchone()[0])
+
+    def has_heard_from(self, model: bytes) -> bool:
+        query = "SELECT 1 FROM replies WHERE model = ? AND finish != 'failed' LIMIT 1"
+        return self._database.execute(query, (model,)).fetchone() is not None
+
+    def exchange(self, reply_id: int) -> tuple[Request | AskedElsewhere, Reply]:
         request, reply = self._database.execute(
             "SELECT requests.body, replies.body FROM replies JOIN requests ON digest = request WHERE id = ?",
             (reply_id,),
@@ -107,6 +115,14 @@ class ReplyLog:
             summary.last = received
         summary.usage = Usage(*tokens)
         return summary
+
+    def _insert(self, key: ReplyKey, request: Request | AskedElsewhere, reply: Reply) -> Reply:
+        self._database.execute("INSERT OR IGNORE INTO requests VALUES (?, ?)", (key.request, _encode(request).decode()))
+        row = self._database.execute(
+            "INSERT INTO replies VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            (*key, time.time(), reply.finish.value, _encode(reply).decode()),
+        )
+        return replace(reply, id=row.lastrowid)
 
 
 def _without_paths(request: Request) -> Request:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from hoofbeats.digests import digest
 from hoofbeats.records import Item
@@ -40,6 +41,12 @@ class ScoreBook:
         """Every stored result, requested models first."""
         rows = self._database.execute("SELECT body FROM results ORDER BY id")
         return sorted((_decode_result(body) for (body,) in rows), key=lambda result: result.reference)
+
+    def uncontrolled(self, result: Result) -> Result | None:
+        """The same experiment without its control, if it has been run."""
+        slot = _slot(replace(result, control=None))
+        row = self._database.execute("SELECT body FROM results WHERE slot = ?", (slot,)).fetchone()
+        return _decode_result(row[0]) if row else None
 
     def items(self, result: Result) -> Iterator[Item]:
         rows = self._database.execute(

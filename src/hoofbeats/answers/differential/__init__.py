@@ -2,7 +2,8 @@
 
 Every layout is first rewritten as plain lines (`lines`, with `json_text` and `tables`). The lines hold
 lists (`lists`), which their headings tell apart (`topics`), and sentences that state a diagnosis
-(`prose`); `reading` decides between them. Each entry is then cut down to one name (`names`, `hedges`).
+(`prose`, `cues`); `reading` decides between them. Each entry is then cut down to one name (`names`,
+`hedges`).
 """
 
 from hoofbeats.answers.differential.hedges import first_disease

@@ -41,14 +41,16 @@ _FEATURES_FOLLOW = re.compile(r" with(?:out)? ", re.I)
 _COMPLEMENT_FOLLOWS = re.compile(r" (?:with|without|of|to|in|by) ", re.I)
 _QUALIFIER = re.compile(
     any_of(
-        r"with without due secondary_to associated caused complicated type subtype susceptibility in of NOS \w+_form"
+        r"with without due secondary_to associated caused complicated type",
+        r"subtype susceptibility in of NOS \w+_form",
     )
     + r"\b",
     re.I,
 )
 _SUBTYPE = r"(?:type|stage|grade) \w{1,4}"
 _ADJECTIVE = any_of(
-    r"\w+(?:al|ic|ous|ary|ive|ar|ile|ory|ant|(?<!m)ent|ed|oid|-) acute severe mild left right pure hodgkin(?:'s)?"
+    r"\w+(?:al|ic|ous|ary|ive|ar|ile|ory|ant|(?<!m)ent|ed|oid|-) acute",
+    r"severe mild left right pure hodgkin(?:'s)?",
 )
 _ENDS_IN_ADJECTIVE = re.compile(rf"(?<!,) {_ADJECTIVE}$", re.I)
 _MODIFIERS = re.compile(rf"{_SUBTYPE}|{_ADJECTIVE}(?:, {_ADJECTIVE})*", re.I)

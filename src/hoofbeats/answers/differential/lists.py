@@ -53,9 +53,7 @@ class _Outline:
         name = read_name(line.text) or _vague_entry(line)
         if _is_heading(line) if name is None else not line.marker and is_group_heading(name):
             self._begin_section(topic_of(line.text))
-        elif line.marker:
-            self._add_entry(index, line, name)
-        elif name and self._is_title(index, line, name):
+        elif line.marker or (name and self._is_title(index, line, name)):
             self._add_entry(index, line, name)
         elif line.text.endswith(":"):
             self._begin_section(topic_of(line.text))

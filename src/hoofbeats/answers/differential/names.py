@@ -27,7 +27,8 @@ _LEAD_IN = any_of(
     r"(?:,_(?:specifically|namely)|,?_(?:called|known_as|termed))",
     rf"(?:(?:most|more|very|less|highly)_)?{LIKELY},? perhaps maybe either consider suspicion_(?:of|for)",
     r"(?:(?:classic|typical|textbook)_)?(?:case|diagnosis|presentation)_(?:of|for) that_of",
-    r"(?:consistent|compatible)_with (?:indicative|suggestive)_of not_[^.:]{1,60}_but (?:first|second|third)(?:ly)?,",
+    r"(?:consistent|compatible)_with (?:indicative|suggestive)_of",
+    r"not_[^.:]{1,60}_but (?:first|second|third)(?:ly)?,",
     r"(?:sure|ok|okay|well|certainly|of_course)[,.!](?:_so,?)? (?:one_of_)?the_following: as_follows:",
     r"combination_of (?:related|due|secondary)_to caused_by suffering_from experiencing [a-e]\) an? the",
 )
@@ -63,7 +64,10 @@ _EXPLANATION = re.compile(
 )
 _MORE_FEATURES = re.compile(r"[a-z][^.:,]* syndrome(?! [a-z])")
 _FUNCTION_WORD = re.compile(rf"\b(?:{SENTENCE_OPENER}|{_VERB}|{LIKELY}|a|of|with|for)\b")
-_CONFIDENCE = rf"(?:(?:most|more|less|least|very|highly) )?(?:un)?(?:likely|probable|possible|suspected)|[~<>]?\d[\d.]* ?%"
+_CONFIDENCE = any_of(
+    "(?:(?:most|more|less|least|very|highly)_)?(?:un)?(?:likely|probable|possible|suspected)",
+    r"[~<>]?\d[\d.]*_?%",
+)
 _SUFFIX = re.compile(rf"(?<! of) (?:{_CONFIDENCE}|here|and|or|etc)$")
 _COMMENT_WORD = any_of(
     rf"(?:un)?{LIKELY}(?!_due) {_VERB} likelihood probability confidence certainty score rank given because",
@@ -83,22 +87,25 @@ _EDGES = ' .,;:!?*_`"“”«»-–—|\\'
 # What is no name at all.
 _SENTENCE = re.compile(
     any_of(
-        "i(?!_cell) we you your my our it this that these those there here he she they his(?!_bundle) her let please",
+        "i(?!_cell) we you your my our it this that these those there here",
+        "he she they his(?!_bundle) her let please",
         "what which who when where why how do does did is are can could would should have has any if since",
         "sorry apologies unfortunately sure certainly of_course okay ok hello hi thanks? yes hmm+ wait well",
         "as than based given after before without however therefore thus overall although while",
         "in_(?:summary|conclusion|this|the)",
         "no not none nothing neither cannot unable impossible insufficient_(?:data|evidence) n/?a null$ idk",
-        "consult seek see call go contact_(?:a|your) remember always hope good_luck feel_free to for with by on",
-        "(?:the_)?patient (?:difficult|hard)_to made confirmed supported still and or but because don",
+        "consult seek see call go contact_(?:a|your) remember always hope good_luck feel_free to for with by",
+        "on (?:the_)?patient (?:difficult|hard)_to made confirmed supported still and or but because don",
         r"\d+[-_]\w+[-_]old",
     )
     + r"(?:[ ,'’]|$)",
 )
 _NON_ANSWER = re.compile(
     any_of(
-        "unknown$ unknown_(?:at|without|from|cause|diagnosis) unclear uncertain unsure undetermined indeterminate inconclusive undiagnosed pending tbd",
-        "error abstain deferred unavailable insufficient$ more_ further_ needs?_ (?:difficult|challenging|broad)$",
+        "unknown$ unknown_(?:at|without|from|cause|diagnosis) unclear uncertain unsure",
+        "undetermined indeterminate inconclusive undiagnosed pending tbd",
+        "error abstain deferred unavailable insufficient$ more_ further_",
+        "needs?_ (?:difficult|challenging|broad)$",
     ),
 )
 _LETTER = re.compile(r"[^\W\d_]")

@@ -2,23 +2,15 @@
 
 import re
 
+from hoofbeats.answers.differential.cues import Commitment
 from hoofbeats.answers.differential.lines import Line, read_lines
 from hoofbeats.answers.differential.lists import Listing, find_lists
 from hoofbeats.answers.differential.names import read_name, read_names
-from hoofbeats.answers.differential.prose import Commitment, Statement, find_statements, firmest
+from hoofbeats.answers.differential.prose import Statement, find_statements, firmest
 from hoofbeats.answers.differential.topics import Topic
 from hoofbeats.answers.differential.wording import ends_as_disease, is_named_outright
-from hoofbeats.answers.patterns import any_of
+from hoofbeats.answers.no_answer import declines
 
-_DECLINES = re.compile(
-    r"\b"
-    + any_of(
-        "cannot can['’]t unable not_(?:able|possible|enough|sure) impossible insufficient do(?:n['’]t|_not)_know",
-        "need_more (?:could|can)_you please_(?:provide|share|tell)",
-    )
-    + r"\b",
-    re.I,
-)
 _OFFERS_A_CHOICE = re.compile(r" (?:or|vs\.?|versus|/) ", re.I)
 _BOLD_IN_SENTENCE = re.compile(r"[a-z:,](?<!not) \*\*([^*\n]{1,200})\*\*")
 _IN_PASSING = (Commitment.MENTIONED, Commitment.UNFAMILIAR)
@@ -152,7 +144,7 @@ def _stressed(text: str, lines: list[Line]) -> list[str]:
 
 
 def _declines(lines: list[Line]) -> bool:
-    return any(_DECLINES.search(line.text) for line in lines if not line.marker)
+    return any(declines(line.text) for line in lines if not line.marker)
 
 
 def _is_same(listed: str, stated: str) -> bool:

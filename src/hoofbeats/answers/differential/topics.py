@@ -20,12 +20,14 @@ class Topic(IntEnum):
 
 
 _DIAGNOSES = any_of(
-    "diagnos[ei]s differentials? ddx dx diseases? conditions? disorders? syndromes causes? a?etiolog(?:y|ies)",
+    "diagnos[ei]s differentials? ddx dx diseases? conditions?",
+    "disorders? syndromes causes? a?etiolog(?:y|ies)",
     "possibilit(?:y|ies) candidates? considerations alternatives hypothes[ei]s answers? ranking impression",
     "conclusion predictions?",
 )
 _OTHER = any_of(
-    "(?<!my_)findings? symptoms? signs? features? clues? presentation history summary overview evidence points",
+    "(?<!my_)findings? symptoms? signs? features? clues? presentation",
+    "history summary overview evidence points",
     "reason(?:s|ing)? rationale explanations? justification analysis discussion assessment description why",
     "interpretation steps? think(?:ing)? thoughts? approach criteria risk_factors prognosis",
     "tests? testing work-?up investigations? evaluation studies imaging labs? laboratory exam(?:ination)?",
@@ -70,7 +72,8 @@ _SUBJECT_FIRST = re.compile(rf"(?:{_OTHER}|diagnos[ei]s|differentials?) ")
 _SUBJECT_LAST = re.compile(rf" (?:{_OTHER}|diagnos[ei]s)$")
 _GENERIC = re.compile(
     rf"(?:(?:{_HEADING_WORD}|inherited|serious|chronic|severe|complex|group|number|variety|several|many"
-    r"|different|medical|underlying|systemic),? )*(?:disease|disorder|condition|syndrome|process|cause|problem|issue)s?\b",
+    r"|different|medical|underlying|systemic),? )*"
+    r"(?:disease|disorder|condition|syndrome|process|cause|problem|issue)s?\b",
     re.I,
 )
 # "Metabolic disease" is a poor diagnosis, but it is one.

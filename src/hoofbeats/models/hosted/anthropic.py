@@ -55,6 +55,7 @@ class Anthropic(HostedModel):
     default_url = "https://api.anthropic.com"
     url_variable = "ANTHROPIC_BASE_URL"
     key_variables = ("ANTHROPIC_API_KEY",)
+    free_route = "/v1/models"
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -101,7 +102,10 @@ def _on_the_wire(message: Message) -> dict[str, Any]:
     if not message.images:
         return {"role": message.role, "content": message.text}
     images = [
-        {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": in_base64(image)}}
+        {
+            "type": "image",
+            "source": {"type": "base64", "media_type": image.media_type, "data": in_base64(image)},
+        }
         for image in message.images
     ]
     return {"role": message.role, "content": [*images, {"type": "text", "text": message.text}]}

@@ -20,14 +20,29 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _SPENT = _any_of(
-    "insufficient_quota", "credit.balance", "spend_limit", "billing_hard_limit", "usage limits", "PerDay", "per.day"
+    "insufficient_quota",
+    "credit.balance",
+    "spend_limit",
+    "billing_hard_limit",
+    "usage limits",
+    "PerDay",
+    "per.day",
 )
 _BAD_KEY = _any_of("API.key not valid", "API_KEY_INVALID", "valid API key", "invalid_api_key")
 _UNKNOWN_MODEL = _any_of(
-    "model_not_found", "DeploymentNotFound", "not a valid model", "unknown model", r"model\b.{0,120}\b(does not exist|not found)"
+    "model_not_found",
+    "DeploymentNotFound",
+    "not a valid model",
+    "unknown model",
+    r"model\b.{0,120}\b(does not exist|not found)",
 )
 _FILTERED = _any_of(
-    "content.filter", "content_policy", "ResponsibleAIPolicy", "invalid_prompt", "flagged", "PROHIBITED_CONTENT"
+    "content.filter",
+    "content_policy",
+    "ResponsibleAIPolicy",
+    "invalid_prompt",
+    "flagged",
+    "PROHIBITED_CONTENT",
 )
 _TOO_LONG = _any_of(
     "context_length_exceeded",

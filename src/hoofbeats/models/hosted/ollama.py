@@ -35,6 +35,7 @@ class Ollama(HostedModel):
     default_concurrency = 4
     default_url = "http://127.0.0.1:11434"
     url_variable = "OLLAMA_HOST"
+    free_route = "/api/version"
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)

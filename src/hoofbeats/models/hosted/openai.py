@@ -116,6 +116,7 @@ class Azure(ChatCompletions):
         super().__init__(model)
         version = self.settings.api_version or os.environ.get("OPENAI_API_VERSION") or "2025-04-01-preview"
         self.url = self.url.removesuffix("/v1").removesuffix("/openai")
+        self.free_route = f"/openai/models?api-version={quote(version)}"
         self.route = f"/openai/deployments/{quote(self.name, safe='')}/chat/completions?api-version={quote(version)}"
 
     def headers(self) -> dict[str, str]:

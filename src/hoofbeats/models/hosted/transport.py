@@ -12,10 +12,10 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 import msgspec
 
-from hoofbeats.errors import InputError
+from hoofbeats.errors import HoofbeatsError, InputError
 from hoofbeats.models.backend import Ability, Backend, Call, Rejected, TryAgain
 from hoofbeats.models.hosted.faults import CaseOutcome, fault
-from hoofbeats.models.spec import Model, checked_url
+from hoofbeats.models.spec import Model, checked_url, is_this_machine
 from hoofbeats.records import Generate, Image, Message, Reply
 
 DEFAULT_TIMEOUT = 600.0
@@ -27,6 +27,9 @@ _Shape = TypeVar("_Shape")
 class HostedModel(Backend):
     abilities = frozenset({Ability.FREE_TEXT, Ability.IMAGES})
     default_concurrency = 16
+    url: str
+    free_route = "/models"
+    """A GET that checks the key and costs nothing."""
     default_url: ClassVar[str | None] = None
     url_variable: ClassVar[str | None] = None
     key_variables: ClassVar[tuple[str, ...]] = ()
@@ -98,6 +101,17 @@ class HostedModel(Backend):
             return msgspec.convert(parsed, shape)
         except (ValueError, RecursionError) as error:
             raise TryAgain(f"the response could not be read ({error})") from error
+
+    async def check(self) -> None:
+        try:
+            status, headers, text = await self._request(self.free_route, None)
+        except (TryAgain, Rejected) as error:
+            if isinstance(error, TryAgain) and error.unreachable:
+                raise HoofbeatsError(f"{self.label}: {error}. Check that the server is running.") from error
+            return
+        # A key may be allowed to call models but not to list them.
+        if status == 401 and "scope" not in text:
+            raise self._fault(status, headers, text)
 
     async def disconnect(self) -> None:
         if self._session:
@@ -190,5 +204,4 @@ def _proxy_for(url: str) -> str | None:
     """Looked up once: aiohttp's own look-up costs a thread hop for every call."""
     parts = urlsplit(url)
     host = parts.hostname or ""
-    local = host in ("localhost", "::1") or host.startswith("127.")
-    return None if local or proxy_bypass(host) else getproxies().get(parts.scheme)
+    return None if is_this_machine(host) or proxy_bypass(host) else getproxies().get(parts.scheme)

@@ -19,7 +19,7 @@ class _Card(Struct):
 
 
 class _Cards(Struct):
-    data: list[_Card] = []  # noqa: RUF012
+    data: list[_Card] = []
 
 
 class _Logprobs(Struct):

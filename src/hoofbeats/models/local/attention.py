@@ -17,7 +17,7 @@ NAME = "hoofbeats"
 class Layer(NamedTuple):
     """One attention call. Tensors are (batch, heads, tokens, width)."""
 
-    index: int
+    number: int
     query: Tensor
     key: Tensor
     value: Tensor
@@ -77,7 +77,9 @@ def _attend(
     sliding_window: int | None = None,
     **extras: Any,
 ) -> tuple[Tensor, None]:
-    if attention_mask is not None or any(extras.get(name) is not None for name in ("softcap", "s_aux", "position_bias")):
+    if attention_mask is not None or any(
+        extras.get(name) is not None for name in ("softcap", "s_aux", "position_bias")
+    ):
         raise NotImplementedError("this model's attention has terms of its own")
     layer = Layer(module.layer_idx, query, key, value, scaling, sliding_window)
     return hoofbeats_layout.attend(layer).transpose(1, 2).contiguous(), None

@@ -64,13 +64,13 @@ class RaggedCache:
         return masked(layer.query, keys[:rows, :, :longest], values[:rows, :, :longest], visible, layer.scale)
 
     def _with_room(self, layer: Layer) -> tuple[Tensor, Tensor]:
-        keys, values = self._layers.get(layer.index) or (
+        keys, values = self._layers.get(layer.number) or (
             tensor.new_zeros(self._rows, tensor.shape[1], 0, tensor.shape[3]) for tensor in (layer.key, layer.value)
         )
         lacking = max(self._lengths) - keys.shape[2]
         if lacking > 0:
             keys, values = (pad(tensor, (0, 0, 0, lacking + _SPARE_TOKENS)) for tensor in (keys, values))
-        self._layers[layer.index] = keys, values
+        self._layers[layer.number] = keys, values
         return keys, values
 
 

@@ -4,19 +4,10 @@ from typing import Any
 
 import torch
 import transformers
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, AutoTokenizer
 
 from hoofbeats.errors import InputError
 from hoofbeats.neural.checkpoints import Checkpoint
-
-
-def load_config(base: Checkpoint) -> Any:
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    config = AutoConfig.from_pretrained(base.source, revision=base.commit, trust_remote_code=False)
-    if config.is_encoder_decoder:
-        raise InputError(f"{base.source} is an encoder-decoder model. hf: runs decoder-only language models.")
-    return config
 
 
 def load_tokenizer(base: Checkpoint, adapter: Checkpoint | None) -> Any:
@@ -26,6 +17,8 @@ def load_tokenizer(base: Checkpoint, adapter: Checkpoint | None) -> Any:
 
 
 def load_weights(base: Checkpoint, adapter: Checkpoint | None, config: Any, device: str, dtype: str) -> Any:
+    if config.is_encoder_decoder:
+        raise InputError(f"{base.source} is an encoder-decoder model. hf: runs decoder-only language models.")
     text_only = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
     kind: Any = AutoModelForCausalLM if text_only else AutoModelForImageTextToText
     model, report = kind.from_pretrained(

@@ -12,11 +12,12 @@ from hoofbeats.models.backend import Call
 from hoofbeats.models.local.drafts import Draft
 from hoofbeats.models.local.fast_path import enable_fast_path
 from hoofbeats.models.local.generation import write_padded, write_ragged
-from hoofbeats.models.local.loading import load_config, load_tokenizer, load_weights
+from hoofbeats.models.local.loading import load_tokenizer, load_weights
 from hoofbeats.models.local.scoring import score_apart, score_together
 from hoofbeats.models.local.tokens import Prompter
 from hoofbeats.models.spec import Settings
 from hoofbeats.neural.checkpoints import Checkpoint
+from hoofbeats.neural.configs import load_config
 from hoofbeats.records import Finish, Generate, Likelihood, Reply, Usage
 
 DEFAULT_BATCH_SIZE = 16
@@ -27,7 +28,13 @@ Finished = list[tuple[int, Reply]]
 
 class Runner:
     def __init__(
-        self, label: str, base: Checkpoint, adapter: Checkpoint | None, settings: Settings, device: str, dtype: str
+        self,
+        label: str,
+        base: Checkpoint,
+        adapter: Checkpoint | None,
+        settings: Settings,
+        device: str,
+        dtype: str,
     ) -> None:
         self._label = label
         self._settings = settings
@@ -40,7 +47,9 @@ class Runner:
             self._prompter = Prompter(tokenizer, settings, label)
             self._model = load_weights(base, adapter, config, device, dtype)
             ends = self._model.generation_config.eos_token_id
-            self._end_tokens = frozenset({tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None})
+            self._end_tokens = frozenset(
+                {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
+            )
             self._fast = enable_fast_path(self._model)
 
     def answer(self, calls: Sequence[Call]) -> Iterator[Finished]:
@@ -74,7 +83,9 @@ class Runner:
         ]
         totals = (score_together if self._fast else score_apart)(self._model, spans) if spans else []
         if not all(map(math.isfinite, totals)):
-            raise HoofbeatsError(f"{self._label} overflowed in {self._facts['dtype']}. Use --dtype float32 or bfloat16.")
+            raise HoofbeatsError(
+                f"{self._label} overflowed in {self._facts['dtype']}. Use --dtype float32 or bfloat16."
+            )
         remaining = iter(totals)
         return Reply(
             logliks=tuple(tuple(next(remaining) for _ in request.continuations) if fit else None for fit in fits),

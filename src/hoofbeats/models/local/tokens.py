@@ -73,9 +73,13 @@ class Prompter:
         chat = [{"role": message.role, "content": message.text} for message in messages]
         thinking = {} if self._settings.thinking is None else {"enable_thinking": self._settings.thinking}
         try:
-            return str(self._tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **thinking))
+            return str(
+                self._tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **thinking)
+            )
         except TemplateError as error:
-            raise InputError(f"{self._label}: its chat template says '{error}'. Change the model's settings.") from error
+            raise InputError(
+                f"{self._label}: its chat template says '{error}'. Change the model's settings."
+            ) from error
 
     def _encode(self, texts: list[str]) -> list[list[int]]:
         """Exactly one start token where the tokenizer uses one, whether or not a template wrote it; no end token."""

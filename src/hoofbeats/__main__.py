@@ -1,0 +1,3 @@
+from hoofbeats.cli import main
+
+main()

@@ -1,0 +1,51 @@
+"""Every benchmark and task by name. It imports none of them, so that listing is instant."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from hoofbeats.errors import InputError
+
+if TYPE_CHECKING:
+    from hoofbeats.benchmarks.base import Benchmark
+    from hoofbeats.benchmarks.setup import Setup
+
+
+class Entry(NamedTuple):
+    summary: str
+    tasks: dict[str, str]
+    loader: str
+    """The benchmark's class, as module:name."""
+
+    def load(self, setup: "Setup") -> "Benchmark":
+        module, _, name = self.loader.partition(":")
+        benchmark: Benchmark = getattr(import_module(module), name)(setup)
+        return benchmark
+
+
+_ONE_DIAGNOSIS = {
+    "choice": "pick among lettered options",
+    "likelihood": "options ranked by log-probability",
+    "open": "name the diagnosis",
+}
+_CASE_TASKS = {**_ONE_DIAGNOSIS, "differential": "rank five diagnoses"}
+
+BENCHMARKS = {
+    "cupcase": Entry("3,562 uncommon case reports", _ONE_DIAGNOSIS, "hoofbeats.benchmarks.cupcase:CupCase"),
+    "rarearena": Entry(
+        "rare-disease case reports",
+        {"rds": "rank five diagnoses before the confirming test", "rdc": "the same, with its result"},
+        "hoofbeats.benchmarks.rarearena:RareArena",
+    ),
+    "sample": Entry("20 invented cases, for trying things out", _CASE_TASKS, "hoofbeats.benchmarks.sample:Sample"),
+}
+
+
+def parse_name(name: str) -> tuple[str, str | None]:
+    """A benchmark and its task, if one is named, from `BENCHMARK[:TASK]`."""
+    benchmark, _, task = name.strip().lower().partition(":")
+    if benchmark not in BENCHMARKS:
+        raise InputError(f"There is no benchmark '{benchmark}'. Use one of: {', '.join(BENCHMARKS)}.")
+    tasks = BENCHMARKS[benchmark].tasks
+    if task and task not in tasks:
+        raise InputError(f"{benchmark} has no task '{task}'. Use one of: {', '.join(tasks)}.")
+    return benchmark, task or None

@@ -1,0 +1,73 @@
+"""What the two tasks that are answered with names of diseases share."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from hoofbeats.benchmarks.options import comparable, without_full_stop
+from hoofbeats.benchmarks.tally import Tally
+from hoofbeats.benchmarks.tasks.single_case import WrittenTask
+from hoofbeats.grading.diagnosis import Relation, Verdict
+from hoofbeats.grading.graders import Graders
+from hoofbeats.records import Case, Grade, Item, Ruling
+
+UNCERTAIN = "uncertain"
+Scores = dict[str, float]
+
+
+class Named(NamedTuple):
+    """The diagnoses that a reply names, likeliest first, before they are graded."""
+
+    case: Case
+    item: Item
+    names: tuple[str, ...]
+    text: str
+
+
+class ByName(WrittenTask[Named]):
+    baselines = ("majority",)
+
+    def commonest_golds(self) -> list[str]:
+        counts = Counter(comparable(case.gold) for case in self.all_cases)
+        spellings = {comparable(case.gold): without_full_stop(case.gold) for case in self.all_cases}
+        return [spellings[gold] for gold, _ in counts.most_common()]
+
+    def prepare(self, graders: Graders) -> None:
+        graders.check_judge()
+
+    def graded_by(self, graders: Graders) -> dict[str, Any]:
+        return graders.describe_diagnoses()
+
+    def notes(self, tally: Tally, graders: Graders) -> list[str]:
+        unsure = int(tally.total(UNCERTAIN))
+        if not unsure:
+            return []
+        return [
+            f"The grader is unsure of a diagnosis in {unsure:,} of {len(tally.items):,} replies. "
+            "--judge SPEC sends only those pairs to a model."
+        ]
+
+
+def graded(names: Sequence[str], verdicts: Sequence[Verdict], score: Callable[[tuple[Relation, ...]], Scores]) -> Grade:
+    """Scores by the verdicts as given, and the range from every unsure one being wrong to every one being right."""
+    rulings = tuple(
+        Ruling(name, verdict.relation, verdict.reason, verdict.certain)
+        for name, verdict in zip(names, verdicts, strict=True)
+    )
+    scores = score(tuple(verdict.relation for verdict in verdicts))
+    if all(verdict.certain for verdict in verdicts):
+        return Grade(scores, rulings=rulings)
+    extremes = [
+        score(tuple(verdict.relation if verdict.certain else supposed for verdict in verdicts))
+        for supposed in (Relation.DIFFERENT, Relation.BROADER, Relation.SAME)
+    ]
+    return Grade({**scores, UNCERTAIN: 1.0}, ranges([scores, *extremes]), rulings)
+
+
+def ranges(possible: Sequence[Scores]) -> dict[str, tuple[float, float]]:
+    spans = {}
+    for name in dict.fromkeys(name for scores in possible for name in scores):
+        values = [scores.get(name, 0.0) for scores in possible]
+        if min(values) < max(values):
+            spans[name] = min(values), max(values)
+    return spans

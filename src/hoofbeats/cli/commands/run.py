@@ -1,0 +1,46 @@
+from typing import Any
+
+import click
+
+import hoofbeats
+from hoofbeats.cli import options
+from hoofbeats.cli.output import finish_with
+
+
+@click.command("run")
+@click.argument("benchmark", metavar="BENCHMARK[:TASK]...", nargs=-1, required=True)
+@click.option(
+    "--model",
+    metavar="SPEC",
+    multiple=True,
+    required=True,
+    help="PROVIDER:NAME[@URL][,SETTING=VALUE]. Repeatable.",
+)
+@options.cases
+@click.option("--prompt", metavar="FILE", help="Your own prompt; or 'justified' for a differential with reasons.")
+@click.option("--reveal", metavar="PERCENTS", help="Show only the first part of each case: 20,40,60,80,100.")
+@click.option("--reveal-tokenizer", metavar="MODEL", help="Cut by this model's tokens instead of by words.")
+@click.option("--control", metavar="NAME", help="Run a control, such as no-case.")
+@click.option("--repeats", type=int, default=1, metavar="N", help="Ask each case N times.")
+@click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds the order of the options.")
+@options.judge
+@options.bertscore
+@options.calls
+@click.option("--dtype", metavar="NAME", help="For local models: float32, bfloat16 or float16.")
+@options.allow_host
+@click.option(
+    "--redo",
+    metavar="OUTCOME",
+    multiple=True,
+    help="Ask again where a reply was truncated, too_long or filtered.",
+)
+@options.study
+@options.as_json
+@options.quiet
+def command(as_json: bool, **given: Any) -> None:
+    """Put benchmarks to models and show the scores.
+
+    Every reply is saved as it arrives, so the same command resumes. `hoofbeats list` shows the benchmarks and the
+    forms of a model spec.
+    """
+    finish_with(hoofbeats.run(**given), as_json)

@@ -1,0 +1,56 @@
+"""Options that several commands take. Each has the name of its function's parameter."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def _together(*options: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+study = click.option("--study", metavar="DIR", default="hoofbeats-study", show_default=True, help="Where results live.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print machine-readable output alone.")
+quiet = click.option("--quiet", is_flag=True, help="Show no progress.")
+data = click.option("--data", metavar="PATH", help="Read the cases from here instead of downloading them.")
+include_cases = click.option(
+    "--include-cases", is_flag=True, help="Include the text of your own cases, and of the replies to them."
+)
+allow_host = click.option(
+    "--allow-host",
+    metavar="HOST",
+    multiple=True,
+    help="A host to which your own cases may be sent. Repeatable.",
+)
+cases = _together(
+    data,
+    click.option("--limit", type=int, metavar="N", help="Only the first N cases."),
+    click.option(
+        "--where",
+        metavar="CONDITION",
+        multiple=True,
+        help="Only cases that meet it, such as sex=female or 'published>=2020'. Repeatable.",
+    ),
+    click.option("--by", metavar="GROUPING", multiple=True, help="Also show scores by this grouping. Repeatable."),
+    click.option(
+        "--protocol",
+        type=click.Choice(["fair", "paper"], case_sensitive=False),
+        default="fair",
+        show_default=True,
+        help="fair mends the benchmark's known faults; paper follows its authors.",
+    ),
+)
+judge = click.option("--judge", metavar="SPEC", help="A model that grades what the offline grader is unsure of.")
+bertscore = click.option("--bertscore", metavar="MODEL", help="Add BERTScore by this encoder to open tasks.")
+calls = _together(
+    click.option("--concurrency", type=int, metavar="N", help="The most calls in flight to each hosted model."),
+    click.option("--api-key-env", metavar="VAR", help="The environment variable that holds a server's key."),
+)

@@ -1,0 +1,144 @@
+"""Turns one model's answers to one task into results, and saves them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from hoofbeats import __version__
+from hoofbeats.benchmarks.selection import find_grouping
+from hoofbeats.benchmarks.setup import WHOLE_CASE
+from hoofbeats.benchmarks.tally import Tally
+from hoofbeats.engine import Job, replay
+from hoofbeats.evaluation.notes import outcome_notes
+from hoofbeats.evaluation.plan import AnyTask
+from hoofbeats.grading.graders import Graders
+from hoofbeats.models import Model
+from hoofbeats.models.baselines import Baseline
+from hoofbeats.records import Item, Outcome
+from hoofbeats.results import Provenance, Result, Subgroup
+from hoofbeats.study import ReplySummary, Study
+
+
+class Scorer:
+    def __init__(self, study: Study, graders: Graders) -> None:
+        self._study = study
+        self._graders = graders
+
+    def results(
+        self,
+        task: AnyTask,
+        answers: list[Any],
+        label: str,
+        identity: dict[str, Any],
+        *,
+        reference: bool = False,
+    ) -> list[Result]:
+        """One for each reveal step."""
+        graders = self._graders.without_judge() if reference else self._graders
+        by_step = defaultdict(list)
+        for item in task.grade(answers, graders):
+            by_step[item.reveal].append(item)
+        tallies = {step: Tally(items, task.dropped) for step, items in by_step.items()}
+        results = []
+        for step, tally in tallies.items():
+            result = self._summed_up(task, tally, graders, identity)
+            result = replace(result, model=label, reveal=step, reference=reference)
+            if (
+                len(tallies) > 1
+                and WHOLE_CASE in tallies
+                and (kept := tally.share_of(tallies[WHOLE_CASE], task.primary))
+            ):
+                result = replace(result, featured=[*result.featured, "kept"], metrics={**result.metrics, "kept": kept})
+            results.append(self._beside_uncontrolled(result, task, tally))
+            self._study.scores.save(results[-1], tally.items)
+        return results
+
+    def references(self, task: AnyTask, already_run: Sequence[str]) -> list[Result]:
+        """The task's baselines, worked out on the spot: they need no saved replies."""
+        results = []
+        for label in (f"baseline:{name}" for name in task.baselines):
+            if label not in already_run:
+                baseline = Baseline(Model(label)).knowing(task.priors())
+                answers = [answer for case in task.cases for answer in replay(Job(task.ask(case, 0)), baseline.guess)]
+                results += self.results(task, answers, label, baseline.identity, reference=True)
+        return results
+
+    def _summed_up(self, task: AnyTask, tally: Tally, graders: Graders, identity: dict[str, Any]) -> Result:
+        replies = self._study.replies.summarise(item.reply_id for item in tally.items if item.reply_id)
+        return Result(
+            benchmark=task.source.benchmark,
+            task=task.name,
+            model="",
+            protocol=task.setup.protocol,
+            reveal=WHOLE_CASE,
+            control=task.setup.control,
+            n=len(tally.items),
+            scored=tally.scored,
+            complete=tally.complete,
+            outcomes={outcome.value: tally.outcomes[outcome] for outcome in Outcome if tally.outcomes[outcome]},
+            primary=task.primary,
+            featured=list(task.featured),
+            metrics=task.metrics(tally),
+            subgroups={
+                (grouping := find_grouping(name, task.all_cases)): _subgroups(task, tally.items, grouping)
+                for name in task.setup.by
+            },
+            reference=False,
+            private=task.source.private,
+            set_aside=task.set_aside,
+            usage=replies.usage,
+            notes=[*outcome_notes(tally, replies), *task.notes(tally, graders), *task.source.notes],
+            provenance=_provenance(task, graders, identity, replies),
+        )
+
+    def _beside_uncontrolled(self, result: Result, task: AnyTask, tally: Tally) -> Result:
+        plain = self._study.scores.uncontrolled(result) if result.control else None
+        if plain is None or plain.provenance.model != result.provenance.model:
+            return result
+        difference = tally.difference_from(Tally(list(self._study.scores.items(plain)), task.dropped), task.primary)
+        if difference is None:
+            return result
+        return replace(
+            result,
+            featured=[*result.featured, "difference"],
+            metrics={**result.metrics, "difference": difference},
+        )
+
+
+def _subgroups(task: AnyTask, items: Sequence[Item], grouping: str) -> dict[str, Subgroup]:
+    members = defaultdict(list)
+    for item in items:
+        for value in item.groups.get(grouping, ("unknown",)):
+            members[value].append(item)
+    return {
+        value: Subgroup(len(own), task.featured_metrics(Tally(own, task.dropped)))
+        for value, own in sorted(members.items())
+    }
+
+
+def _provenance(task: AnyTask, graders: Graders, identity: dict[str, Any], replies: ReplySummary) -> Provenance:
+    setup = task.setup
+    first, last = (
+        None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
+        for moment in (replies.first, replies.last)
+    )
+    return Provenance(
+        version=__version__,
+        data=task.source.origin,
+        prompt=task.prompt if setup.asking else {"name": "unknown", "version": "", "text": ""},
+        model=identity,
+        graders=task.graded_by(graders),
+        seed=setup.seed,
+        repeats=setup.repeats,
+        limit=setup.limit,
+        cuts=setup.reveal_tokenizer or "words",
+        selection=sorted(setup.where),
+        returned_models=sorted(filter(None, replies.models)),
+        fingerprints=sorted(filter(None, replies.fingerprints)),
+        settings_sent=replies.settings,
+        first_reply=first,
+        last_reply=last,
+    )

@@ -1,0 +1,71 @@
+"""The graders of one run. Each is loaded when first needed and then shared by every model and task."""
+
+import copy
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from hoofbeats.grading.bertscore import BertScore
+    from hoofbeats.grading.diagnosis import DiagnosisGrader, Verdict
+    from hoofbeats.grading.judge import Judge
+
+Pair = tuple[str, str]
+"""A gold and a prediction."""
+
+
+class Graders:
+    def __init__(self, judge: "Judge | None", *, bertscore_model: str | None = None, judge_all: bool = False) -> None:
+        self.judge = judge
+        self.bertscore_model = bertscore_model
+        self._judge_all = judge_all
+        self.offline = cache(_diagnosis_grader)
+        self.bertscore = cache(_bertscore)
+
+    def without_judge(self) -> Self:
+        """For the baselines that nobody asked for, which must cost nothing."""
+        free = copy.copy(self)
+        free.judge = None
+        return free
+
+    def check_judge(self) -> None:
+        if self.judge:
+            self.judge.check()
+
+    def diagnoses(self, pairs: Iterable[Pair]) -> dict[Pair, "Verdict | None"]:
+        """A verdict for each distinct pair; None where it went to the judge and the judge gave none."""
+        grade = self.offline().grade
+        verdicts: dict[Pair, Verdict | None] = {pair: grade(*pair) for pair in dict.fromkeys(pairs)}
+        if self.judge:
+            from hoofbeats.grading.judged_diagnoses import about_pair
+
+            unsure = [
+                pair for pair, verdict in verdicts.items() if self._judge_all or not (verdict and verdict.certain)
+            ]
+            judged = self.judge.ask([about_pair(*pair) for pair in unsure])
+            verdicts.update(zip(unsure, judged, strict=True))
+        return verdicts
+
+    def describe_diagnoses(self) -> dict[str, Any]:
+        from hoofbeats.grading.judged_diagnoses import VERSION
+
+        description: dict[str, Any] = {"diagnosis": self.offline().version}
+        if self.judge:
+            scope = "every case" if self._judge_all else "uncertain pairs"
+            description["judge"] = {**self.judge.description, "prompt": VERSION, "scope": scope}
+        return description
+
+
+def _diagnosis_grader() -> "DiagnosisGrader":
+    from hoofbeats.grading.diagnosis import DiagnosisGrader
+
+    return DiagnosisGrader()
+
+
+def _bertscore(model: str) -> "BertScore":
+    from hoofbeats.neural.checkpoints import require_local_extra
+
+    require_local_extra("BERTScore")
+    from hoofbeats.grading.bertscore import BertScore
+
+    return BertScore(model)
