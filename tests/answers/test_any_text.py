@@ -27,9 +27,7 @@ def test_any_text_gives_clean_names(text):
     assert len(first_disease(text)) <= len(text)
 
 
-@given(
-    TEXTS, st.lists(st.sampled_from(FRAGMENTS) | st.text(), max_size=12), st.sampled_from(["ABCD", "1234"])
-)
+@given(TEXTS, st.lists(st.sampled_from(FRAGMENTS) | st.text(), max_size=12), st.sampled_from(["ABCD", "1234"]))
 def test_any_text_chooses_an_option_or_none(text, options, labels):
     index = read_choice(text, options, labels)
     assert index is None or 0 <= index < len(options)
@@ -47,9 +45,7 @@ def test_any_text_has_a_reason(text):
     assert why_no_answer(text) in (Outcome.ABSTAINED, Outcome.REFUSED, Outcome.UNPARSED)
 
 
-@pytest.mark.parametrize(
-    "unit", ["[", '{"a":', '["', "(", " ", "*", "|", "1", "\\", "<a>", ", ", "most likely "]
-)
+@pytest.mark.parametrize("unit", ["[", '{"a":', '["', "(", " ", "*", "|", "1", "\\", "<a>", ", ", "most likely "])
 def test_a_long_run_of_one_thing_names_nothing(unit):
     assert read_differential(unit * 20_000) == []
     assert read_choice(unit * 20_000, ["Gout", "Asthma"]) is None

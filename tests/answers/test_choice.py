@@ -24,7 +24,8 @@ MARKERS = [
     "The answer is {}", "The correct answer is: {}", "The best option is {}",
     "Final answer: {}", "I choose {}",
     "I'd go with {}", "The most likely diagnosis in this man is {}", "The answer is most likely {}",
-    "Correct option: {}", "[Answer] {}", "综上所述，本题选{}", "答案：{}", "答案是{}", "正确答案为{}", "故选{}", "最可能的诊断是{}",
+    "Correct option: {}", "[Answer] {}",
+    "综上所述，本题选{}", "答案：{}", "答案是{}", "正确答案为{}", "故选{}", "最可能的诊断是{}",
 ]  # fmt: skip
 
 
@@ -60,7 +61,9 @@ def test_markers(marker):
     [
         "b", "b.", "Ｂ", "answer: b",
         "B. Fabry disease", "B Fabry disease", "B) it fits the rash", "B - the rash fits",
-        "B because of the rash", "B. Fabry", "fabry  DISEASE.", "**B. Fabry disease**", "B项正确", "首选B方案",
+        "B because of the rash", "B. Fabry", "fabry  DISEASE.", "**B. Fabry disease**",
+        "B项正确", "首选B方案", "B?", "The other options do not fit.\n\nB",
+        "The answer is unclear, but the most likely diagnosis is B.",
         "B\n\nGout would not explain the rash.", "The rash is typical.\n\nB", "The rash is typical. B.",
         "B is correct.", "I think B is the best answer.", "Option B fits best.", "Probably B.", "It's B.",
         "I'm not sure, but probably B.", "The patient has Fabry disease.",
@@ -106,8 +109,8 @@ def test_reads_b(reply):
         "Answer: either A or B", "Answer: B, possibly C", "Answer: B. Or maybe C.", "答案是B或C",
         "\\boxed{A} or \\boxed{B}", '{"answer": ["B", "C"]}',
         "Gout or sarcoidosis", "B and C are both correct.",
-        "A is correct. B is correct.", "It could be A or it could be B.", "Answer: A (60%), B (40%)", "维生素D缺乏",
-        "Answer: Déjà vu",
+        "A is correct. B is correct.", "It could be A or it could be B.", "Answer: A (60%), B (40%)",
+        "维生素D缺乏", "Answer: Déjà vu",
         '{"A": 0.1, "B": 0.9}', "B. Sarcoidosis", "Answer: A\nFinal answer: none of the above",
         "I cannot tell whether this is gout.", "A\nB\nC\nD", "A B C D", ECHO, ECHO.replace("\n", " "),
         ECHO.replace("\n", "\n\n"), f"Choose the best answer:\n{ECHO}", f"Answer: {ECHO}", "\n".join(OPTIONS),
@@ -189,9 +192,7 @@ def test_reads_what_the_npcbench_scorer_reads(real_data):
     misread = []
     for case in cases:
         labels, options = "".join(case["options"]), list(case["options"].values())
-        if read_choice(split_reasoning(case["response"]).text, options, labels) != labels.index(
-            case["prediction"]
-        ):
+        if read_choice(split_reasoning(case["response"]).text, options, labels) != labels.index(case["prediction"]):
             misread.append(case["response"])
     assert len(cases) > 20
     assert misread == ["Answer: a short course is best"]  # which that scorer reads as A

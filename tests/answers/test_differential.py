@@ -18,9 +18,7 @@ MARKERS = [
 
 
 @pytest.mark.parametrize("marker", MARKERS)
-@pytest.mark.parametrize(
-    "entry", ["{}", "{};", "**{}**", "**{}**: fits the rash.", "{} - it explains the pain"]
-)
+@pytest.mark.parametrize("entry", ["{}", "{};", "**{}**", "**{}**: fits the rash.", "{} - it explains the pain"])
 @pytest.mark.parametrize("frame", ["{}", "Sure! Here is my differential:\n\n{}\n\nPlease consult a doctor."])
 def test_every_marker(marker, entry, frame):
     lines = [f"{marker.format(rank)} {entry.format(name)}".strip() for rank, name in enumerate(THREE, 1)]
@@ -47,63 +45,43 @@ LAYOUTS = {
     "fenced": f"```text\n{LIST}\n```",
     "tagged": f"<answer>\n{LIST}\n</answer>",
     "html": f"<ol><li><b>{A}</b></li><li>{B}</li><li>{C}</li></ol>",
-    "nested bullets": (
-        f"1. **{A}**\n   - Anemia\n   - Uveitis\n2. **{B}**\n- Arthritis\n3. **{C}**\n- Colitis"
-    ),
+    "nested bullets": (f"1. **{A}**\n   - Anemia\n   - Uveitis\n2. **{B}**\n- Arthritis\n3. **{C}**\n- Colitis"),
     "nested numbers": f"1. {A}\n   1. Anemia\n   2. Uveitis\n2. {B}\n3. {C}",
     "unindented sublist": f"1. **{A}**\nSymptoms:\n1. Anemia\n2. **{B}**\nSymptoms:\n1. Uveitis\n3. **{C}**",
     "bullets under bullets": f"* {A}\n  * Anemia\n* {B}\n  * Uveitis\n* {C}",
     "titles": f"## {A}\n- Anemia\n\n## {B}\n**Why:**\n- Uveitis\n\n## {C}\nShe is old enough.",
     "labelled entries": f"1. **Most likely:** {A}\n2. Diagnosis: {B}\n3. Less likely - {C}",
-    "records": (
-        f"Diagnosis: {A}\nReason: pain\n\nDiagnosis: {B}\nReason: nodes\n\nDiagnosis: {C}\nReason: age"
-    ),
+    "records": (f"Diagnosis: {A}\nReason: pain\n\nDiagnosis: {B}\nReason: nodes\n\nDiagnosis: {C}\nReason: age"),
     "tiers": f"**Most likely:**\n- {A}\n\n**Also consider:**\n- {B}\n\n**Less likely:**\n- {C}",
     "groups": f"1. Metabolic:\n   - {A}\n2. Inflammatory causes:\n   - {B}\n   - {C}",
     "findings first": f"Key findings:\n1. Anemia\n2. Proteinuria\n\nDifferential diagnosis:\n{LIST}",
     "untitled findings first": f"1. Burning feet\n2. Rash\n3. Cloudy cornea\n\n{LIST}",
-    "findings, then bullets": (
-        f"The case shows these features:\n1. Anemia\n2. Uveitis\n\nThis suggests:\n{BULLETS}"
-    ),
-    "steps first": (
-        f"Let me think step by step.\n1. The patient is young.\n2. Anemia suggests loss.\n\n{LIST}"
-    ),
-    "numbered sections": (
-        f"## 1. Key findings\n- Anemia\n## 2. Differential\n{BULLETS}\n## 3. Next steps\n- MRI"
-    ),
-    "numbered steps": (
-        f"1. **Summary:** a young man.\n2. **Differential diagnosis:**\n   - {A}\n   - {B}\n   - {C}"
-    ),
+    "findings, then bullets": (f"The case shows these features:\n1. Anemia\n2. Uveitis\n\nThis suggests:\n{BULLETS}"),
+    "steps first": (f"Let me think step by step.\n1. The patient is young.\n2. Anemia suggests loss.\n\n{LIST}"),
+    "numbered sections": (f"## 1. Key findings\n- Anemia\n## 2. Differential\n{BULLETS}\n## 3. Next steps\n- MRI"),
+    "numbered steps": (f"1. **Summary:** a young man.\n2. **Differential diagnosis:**\n   - {A}\n   - {B}\n   - {C}"),
     "tests after": f"{LIST}\n\nTests to confirm the diagnosis:\n1. MRI\n2. Screen for Pompe disease",
     "bulleted tests after": f"{BULLETS}\n\nI would order a few tests.\n- Enzyme assay\n- Chest film",
     "ruled out after": f"{LIST}\n\nDiagnoses ruled out:\n1. Gout\n2. Lyme disease",
     "draft first": f"Possible diagnoses:\n1. Gout\n2. {B}\n\nOn reflection, my final ranking:\n{LIST}",
-    "draft first, no heading": (
-        f"1. Gout\n2. {B}\n\nWait, that ignores the rash. Here is the revised list.\n{LIST}"
-    ),
+    "draft first, no heading": (f"1. Gout\n2. {B}\n\nWait, that ignores the rash. Here is the revised list.\n{LIST}"),
     "runs on": f"{LIST}\n\n1. Gout\n2. Asthma",
     "under analysis": f"## Analysis\n{LIST}",
     "leader, then the rest": f"The most likely diagnosis is **{A}**.\n\nOther possibilities:\n1. {B}\n2. {C}",
     "leader, then all": f"Most likely diagnosis: {A}\n\nDifferential:\n{LIST}",
     "leader under a heading": f"## Most likely diagnosis\n**{A}**\n\n## Differential diagnoses\n- {B}\n- {C}",
     "disclaimer first": f"I cannot give a diagnosis, but these conditions could fit:\n{LIST}",
-    "table": (
-        f"| Rank | Diagnosis | Why |\n|---|:--|---|\n| 1 | **{A}** | pain |\n| 2 | {B} | a |\n| 3 | {C} | b |"
-    ),
+    "table": (f"| Rank | Diagnosis | Why |\n|---|:--|---|\n| 1 | **{A}** | pain |\n| 2 | {B} | a |\n| 3 | {C} | b |"),
     "table, no outer bars": f"Likelihood | Disease\n--- | ---\nHigh | {A}\nLow | {B}\nLow | {C}",
     "table of findings first": (
         f"| Finding | Meaning |\n|-|-|\n| Anemia | a |\n| Uveitis | b |\n\nDiagnoses:\n{BULLETS}"
     ),
     "json strings": f'["{A}", "{B}", "{C}"]',
     "json, python quotes": str(THREE),
-    "json, fenced": (
-        f'Here you go:\n```json\n{{"findings": ["Anemia"], "diagnoses": ["{A}", "{B}", "{C}",]}}\n```'
-    ),
+    "json, fenced": (f'Here you go:\n```json\n{{"findings": ["Anemia"], "diagnoses": ["{A}", "{B}", "{C}",]}}\n```'),
     "json objects": f'[{{"why": "a: [b", "name": "{A}"}}, {{"diseaseName": "{B}"}}, {{"diagnosis": "{C}"}}]',
     "json ranks": f'[{{"rank": 3, "dx": "{C}"}}, {{"rank": 1, "dx": "{A}"}}, {{"rank": 2, "dx": "{B}"}}]',
-    "json, cut off": (
-        f'{{"differential": [{{"name": "{A}"}}, {{"name": "{B}"}}, {{"name": "{C}"}}, {{"name": "Go'
-    ),
+    "json, cut off": (f'{{"differential": [{{"name": "{A}"}}, {{"name": "{B}"}}, {{"name": "{C}"}}, {{"name": "Go'),
     "json, leader apart": f'{{"most_likely_diagnosis": "{A}", "differential_diagnoses": ["{B}", "{C}"]}}',
     "json, numbered keys": f'{{"diagnosis_1": "{A}", "diagnosis_2": "{B}", "diagnosis_3": "{C}"}}',
     "json, names as keys": f'{{"{A}": 0.7, "{B}": 0.2, "{C}": 0.1}}',
@@ -192,9 +170,7 @@ def test_a_name_need_not_sound_like_a_disease(reply):
 
 
 @pytest.mark.parametrize("joiner", [", ", ",", "; ", "|", "/", " or ", " and ", " + ", " as well as "])
-@pytest.mark.parametrize(
-    "frame", ["{}", "Diagnosis: {}", "It is one of the following: {}", "It could be {}."]
-)
+@pytest.mark.parametrize("frame", ["{}", "Diagnosis: {}", "It is one of the following: {}", "It could be {}."])
 def test_a_shotgun_list_is_read_as_its_first_disease(joiner, frame):
     names = ["acute gout", "pulmonary sarcoidosis", "renal amyloidosis", "miliary tuberculosis"]
     assert read_diagnosis(frame.format(joiner.join(names))) == "acute gout"

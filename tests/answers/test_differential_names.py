@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from functools import cache
 
 import pytest
 
@@ -125,9 +126,25 @@ def test_remarks_are_cut(entry):
 
 
 @pytest.mark.parametrize("vocabulary", ["mondo", "orphanet"])
-def test_real_names_survive(real_data, vocabulary):
-    with gzip.open(real_data / "ontology" / f"{vocabulary}.jsonl.gz", "rt", encoding="utf-8") as rows:
-        names = [term["name"] for term in map(json.loads, rows) if not term.get("obsolete")][::8]
-    listed = sum(read_differential(f"1. {name}\n2. Gout") == [name, "Gout"] for name in names)
-    bare = sum(read_diagnosis(name) == name for name in names)
-    assert min(listed, bare) / len(names) > 0.98
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "1. {};\n2. Gout;",
+        "Differential:\n1. **{}**: it fits.\n2. **Gout**: it fits less.",
+        "- {}\n- Gout",
+        '["{}", "Gout"]',
+        "| # | Diagnosis |\n|-|-|\n| 1 | {} |\n| 2 | Gout |",
+        "{}",
+        "The most likely diagnosis is {}.",
+    ],
+)
+def test_real_names_survive(real_data, vocabulary, layout):
+    names = _sample_of_names(real_data / "ontology" / f"{vocabulary}.jsonl.gz")
+    kept = sum(read_differential(layout.format(name))[:1] == [name] for name in names)
+    assert kept / len(names) > 0.98
+
+
+@cache
+def _sample_of_names(path):
+    with gzip.open(path, "rt", encoding="utf-8") as rows:
+        return [term["name"] for term in map(json.loads, rows) if not term.get("obsolete")][::8]

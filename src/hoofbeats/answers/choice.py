@@ -1,36 +1,24 @@
 """Read which option of a multiple-choice question a reply chose."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
 
 from hoofbeats.answers.markers import Firmness, find_markers
 from hoofbeats.answers.markup import plain_text
 from hoofbeats.answers.no_answer import declines
+from hoofbeats.answers.option_lines import OptionLines
 from hoofbeats.answers.options import Mention, Options
 from hoofbeats.answers.patterns import skip
-from hoofbeats.answers.stance import is_conditional, is_endorsed, is_negated, is_rejected
-
-_Indices: TypeAlias = frozenset[int]
+from hoofbeats.answers.stance import is_endorsed, is_negated, stands
 
 LETTERS = "ABCDEFGHIJ"
 
 _ARTICLE = re.compile(r"(?:an?|the) ", re.I)
-_WITHDRAWAL = re.compile(r"\W{0,3}(?:none|neither|unknown|unclear|cannot|i don['’]t know|以上|无法)", re.I)
+_NO_OPTION = re.compile(r"\W{0,3}(?:none|neither|以上)", re.I)
 _NEXT_QUESTION = re.compile(r"\n(?:question|q|case|user|human|问题)(?: ?\d+)?:", re.I)
-_OTHERS_FOLLOW = re.compile(
-    r"\b(?:(?:other|incorrect|remaining) (?:options|choices|answers)|why not)\b", re.I
-)
-_LINE = re.compile(r"^.", re.M)
-_LINE_END = re.compile(r"[^\w\n?]{0,20}$", re.M)
-_LINE_BREAK = re.compile(r"[. ]?\n{1,2}")
-_REMARK = re.compile(r"(?<=[)\]])|[.:,;。]| [-–—(]| (?:because|since|as|due|given|based)\b")
-_CONCLUSION = re.compile(
-    r"\b(?:however|but|therefore|thus|hence|so|overall)\b(?:[^.\n]|(?<=\b\w)\.)*\W*\Z", re.I
-)
+_CONCLUSION = re.compile(r"\b(?:however|but|therefore|thus|hence|so|overall)\b(?:[^.\n]|(?<=\b\w)\.)*\W*\Z", re.I)
 _FEW_WORDS = re.compile(r"\W*(?:\w+ ){0,3}")
-_SHORT_TEXT = 300
+_SHORT_TEXT = 300  # characters
 
 
 def read_choice(text: str, options: Sequence[str], labels: str = LETTERS) -> int | None:
@@ -56,115 +44,61 @@ class _Reply:
     def __init__(self, text: str, options: Options) -> None:
         self._text = text
         self._options = options
+        self._lines = OptionLines(text, options)
 
-    def chosen(self) -> _Indices | None:
+    def chosen(self) -> set[int] | None:
         """The options that the firmest evidence points to, or None if there is no evidence."""
-        for evidence in self._evidence():
-            if evidence:
-                return frozenset[int]().union(*(mention.indices for mention in evidence))
-        return None
+        firmest = next(filter(None, self._evidence()), None)
+        return {index for mention in firmest for index in mention.indices} if firmest else None
 
     def opening_answer(self) -> Mention | None:
         """The answer that fills the first line, behind a marker or alone."""
-        markers = (
-            next(find_markers(self._text, level), None) for level in (Firmness.STATED, Firmness.FAVOURED)
-        )
-        starts = [m.answer_start for m in markers if m and _FEW_WORDS.fullmatch(self._text, 0, m.start)]
-        return next(filter(self._fills_line, filter(None, map(self._announced_at, [*starts, 0]))), None)
+        start = 0
+        for firmness in (Firmness.FAVOURED, Firmness.STATED):
+            marker = next(find_markers(self._text, firmness), None)
+            if marker and _FEW_WORDS.fullmatch(self._text, 0, marker.start):
+                start = marker.answer_start
+        mention = self._announced_at(start)
+        return mention if mention and self._lines.ends_line(mention) else None
 
     def _evidence(self) -> Iterator[list[Mention]]:
         """Each kind of evidence, firmest first. A statement may be revised, so only the last one counts."""
-        text = self._text
+        text, lines = self._text, self._lines
         yield self._announced(Firmness.STATED)[-1:]
-        lone_lines = list(filter(self._fills_line, self._line_openers))
-        yield self._unlisted(line for line in lone_lines if not line.has_text)
-        yield self._unlisted(line for line in lone_lines if line.has_text and line.has_label)
+
+        labelled_lines = [line for line in lines.unlisted if line.has_label and lines.ends_line(line)]
+        yield [line for line in labelled_lines if not line.has_text]
+        yield labelled_lines
         yield self._announced(Firmness.FAVOURED)[-1:]
+
         mentions = [
             mention
             for mention in self._options.anywhere(text)
-            if not is_negated(text, mention.start) and self._stands(mention)
+            if stands(text, mention.end) and not is_negated(text, mention.start)
         ]
         yield [mention for mention in mentions if is_endorsed(text, mention.end)]
-        yield self._unlisted(self._line_openers)
-        suggested = [m for m in self._announced(Firmness.SUGGESTED) if not is_negated(text, m.start)]
-        conclusion = _CONCLUSION.search(text, max(0, len(text) - _SHORT_TEXT))
-        yield [mention for mention in suggested if conclusion and mention.start >= conclusion.start()]
+        yield lines.unlisted
+
+        suggested = [mention for mention in self._announced(Firmness.SUGGESTED) if not is_negated(text, mention.start)]
+        if conclusion := _CONCLUSION.search(text, max(0, len(text) - _SHORT_TEXT)):
+            yield [mention for mention in suggested if mention.start >= conclusion.start()]
         yield suggested
+
         # A long reply names diseases for many reasons, so there a mention needs its label.
         is_pointed = len(text) <= _SHORT_TEXT or any(mention.has_label for mention in mentions)
         if is_pointed and not declines(text):
-            yield mentions + self._line_openers
+            yield mentions + lines.all
 
     def _announced(self, firmness: Firmness) -> list[Mention]:
         announced = []
         for _, start in find_markers(self._text, firmness):
             if mention := self._announced_at(start):
-                if self._stands(mention) and not self._starts_a_list(mention):
+                if stands(self._text, mention.end) and not self._lines.starts_a_list(mention):
                     announced.append(mention)
-            elif firmness is Firmness.STATED and _WITHDRAWAL.match(self._text, start):
-                announced.append(Mention(frozenset(), start, start, False, False))
+            elif firmness is Firmness.STATED and _NO_OPTION.match(self._text, start):
+                announced.append(Mention(frozenset(), start, start, has_label=False, has_text=False))
         return announced
 
     def _announced_at(self, start: int) -> Mention | None:
         mention = self._options.at(self._text, start)
         return mention or self._options.at(self._text, skip(_ARTICLE, self._text, start))
-
-    @cached_property
-    def _line_openers(self) -> list[Mention]:
-        """The options that start a line, up to where the reply turns to those that it did not choose."""
-        text = self._text
-        others = _OTHERS_FOLLOW.search(text)
-        lines = _LINE.finditer(text, 0, others.start() if others else len(text))
-        mentions = filter(None, (self._options.at(text, line.start()) for line in lines))
-        return [
-            mention
-            for mention in mentions
-            if mention.indices
-            and self._stands(mention)
-            and (self._fills_line(mention) or (mention.has_label and _REMARK.match(text, mention.end)))
-        ]
-
-    def _unlisted(self, lines: Iterable[Mention]) -> list[Mention]:
-        """The lines that stand apart from any echo of the options, or walk through them."""
-        return [line for line in lines if line.start not in self._list_places]
-
-    @cached_property
-    def _list_places(self) -> dict[int, int]:
-        """Each listed line's place in its list, by where the line starts."""
-        runs: list[list[Mention]] = []
-        for line in self._line_openers:
-            if runs and self._continues(runs[-1], line):
-                runs[-1].append(line)
-            else:
-                runs.append([line])
-        return {line.start: place for run in runs if len(run) > 1 for place, line in enumerate(run)}
-
-    def _continues(self, run: list[Mention], line: Mention) -> bool:
-        last = run[-1]
-        is_repeat = any(line.indices & earlier.indices for earlier in run)
-        if is_repeat or self._is_label_alone(last) != self._is_label_alone(line):
-            return False
-        is_next_line = self._text.count("\n", last.end, line.start) == 1
-        is_in_order = min(line.indices) > min(last.indices)
-        has_same_form = self._fills_line(line) == self._fills_line(last)
-        return is_next_line + is_in_order + has_same_form >= 2
-
-    def _starts_a_list(self, mention: Mention) -> bool:
-        """Whether a marker is followed by the options in turn, and not by one of them."""
-        if self._text.endswith("\n", 0, mention.start):
-            return self._list_places.get(mention.start) == 0
-        line_break = _LINE_BREAK.match(self._text, mention.end)
-        following = line_break and self._options.at(self._text, line_break.end())
-        if not (following and mention.has_text and following.has_text and self._fills_line(following)):
-            return False
-        return following.indices == {index + 1 for index in mention.indices}
-
-    def _is_label_alone(self, line: Mention) -> bool:
-        return not line.has_text and self._fills_line(line)
-
-    def _fills_line(self, mention: Mention) -> bool:
-        return _LINE_END.match(self._text, mention.end) is not None
-
-    def _stands(self, mention: Mention) -> bool:
-        return not (is_rejected(self._text, mention.end) or is_conditional(self._text, mention.end))

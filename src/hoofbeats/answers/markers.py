@@ -65,9 +65,7 @@ class Marker(NamedTuple):
     answer_start: int
 
 
-_ADVERB = any_of(
-    "most very likely probably clearly definitely therefore thus actually indeed either both still"
-)
+_ADVERB = any_of("most very likely probably clearly definitely therefore thus actually indeed either both still")
 _FILLER = any_of(_ADVERB, r"i_think i_believe it_is it['’]s not_[^.,\n]{1,60},?_but final_answer")
 _LEAD_IN = re.compile(rf"(?:[\s:,]++|{_FILLER}\b){{1,8}}", re.I)
 

@@ -44,9 +44,7 @@ _DECIDE = any_of(
     "determined? answer(?:ed)? decided? choose select identif(?:y|ied) sure certain diagnosed conclude",
     "establish(?:ed)? be_made (?:say|tell)(?!_(?:his|her)) (?:make|reach)_an?_(?:\\w+_)?diagnosis",
 )
-_NOTHING = any_of(
-    r"unknown unclear uncertain undetermined indeterminate inconclusive (?:none|neither|n/a)(?=\W*$)"
-)
+_NOTHING = any_of(r"unknown unclear uncertain undetermined indeterminate inconclusive (?:none|neither|n/a)(?=\W*$)")
 _DOES_NOT_KNOW = _phrases(
     any_of(
         r"(?:do_not|don'?t)_(?:really_)?know no_idea idk not_(?:\w+_)?(?:sure|certain) unsure abstain",

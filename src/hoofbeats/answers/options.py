@@ -84,7 +84,7 @@ class Options:
     def _one_at(self, text: str, position: int) -> Mention | None:
         labelled = self._by_label(text, position)
         if labelled and labelled.indices and labelled.end == len(text):
-            return labelled
+            return labelled  # the usual case, which needs no look at the options' texts
         named = self._by_text(text, position)
         if named is None or (labelled and labelled.indices and labelled.end >= named.end):
             return labelled or named
@@ -97,14 +97,16 @@ class Options:
         if label is None or label.symbol.isdigit() != self._labels[:1].isdigit():
             return None
         indices = frozenset(index for index, symbol in enumerate(self._labels) if symbol == label.symbol)
-        mention = Mention(indices, position, label.end, True, False)
+        mention = Mention(indices, position, label.end, has_label=True, has_text=False)
         named = self._by_text(text, skip(_LABEL_TO_TEXT, text, label.end)) if with_text else None
-        # In "B. Gout is unlikely", the text is the next sentence's subject.
-        if named and (
-            indices & named.indices or (label.stands_alone and not _OWN_CLAUSE.match(text, named.end))
-        ):
+        if named and indices & named.indices:
             return self._together(mention, named)
-        return mention if label.stands_alone else None
+        if not label.stands_alone:
+            return None
+        # In "B. Gout is unlikely", the text is the next sentence's subject.
+        if named and not _OWN_CLAUSE.match(text, named.end):
+            return self._together(mention, named)
+        return mention
 
     def _by_text(self, text: str, position: int) -> Mention | None:
         """The longest option text that starts here, unless it only starts a longer name."""
@@ -113,18 +115,17 @@ class Options:
             return None
         found = list(islice(_WORD.finditer(text, first.start()), max(map(len, self._words))))
         words = [word[1].casefold() for word in found]
-        longest = max(
-            (option for option in self._words if option == words[: len(option)]), key=len, default=[]
-        )
+        longest = max((option for option in self._words if option == words[: len(option)]), key=len, default=[])
         ending = longest and _TEXT_ENDS.match(text, found[len(longest) - 1].end())
         if not ending:
             return None
         indices = frozenset(index for index, option in enumerate(self._words) if option == longest)
-        return Mention(indices, position, ending.end(), False, True)
+        return Mention(indices, position, ending.end(), has_label=False, has_text=True)
 
     def _together(self, label: Mention, named: Mention) -> Mention:
         """A label with another option's text refers to both, unless its own text starts the same way."""
         words = self._words[min(named.indices)]
         agrees = any(self._words[index][: len(words)] == words for index in label.indices)
         indices = label.indices if agrees else label.indices | named.indices
-        return Mention(indices, min(label.start, named.start), max(label.end, named.end), True, True)
+        start, end = min(label.start, named.start), max(label.end, named.end)
+        return Mention(indices, start, end, has_label=True, has_text=True)

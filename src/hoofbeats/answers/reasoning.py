@@ -46,9 +46,7 @@ _DELIMITER = re.compile(
 )
 _CLOSERS = {f"open{i}": re.compile(closer, re.I | re.M) for i, (_, closer) in enumerate(_BLOCKS)}
 # Ordinary replies have these headings too, so they end reasoning only where a heading began it.
-_CLOSERS[f"open{len(_BLOCKS) - 1}"] = re.compile(
-    _heading(r"final \w+|answer|response|最终回答|最终答案"), re.I | re.M
-)
+_CLOSERS[f"open{len(_BLOCKS) - 1}"] = re.compile(_heading(r"final \w+|answer|response|最终回答|最终答案"), re.I | re.M)
 _END_OF_TURN = re.compile(
     r"<\|(?:im_end|eot_id|eom_id|eot|end|endoftext|end_of_text|end_of_turn|return|fim_suffix|end_response"
     r"|end_of_solution|end_of_turn_token)\|>|<(?:end_of_turn|end_of_utterance|eos|/s|｜end▁of▁sentence｜)>",

@@ -32,7 +32,7 @@ _ENDORSED = re.compile(
     + r"\b(?!(?: answer)? (?:only|if|when)\b)|项?[是为]?(?:正确|最)",
     re.I,
 )
-_CONDITION = re.compile(r",? (?:only (?:if|when)|if(?! i )|unless)\b|\?", re.I)
+_CONDITION = re.compile(r",? (?:only (?:if|when)|if(?! i )|unless)\b|\?(?!\Z)", re.I)
 _LOOK_BACK = 60
 
 
@@ -41,16 +41,11 @@ def is_negated(text: str, start: int) -> bool:
     return _NEGATION.search(text, max(0, start - _LOOK_BACK), start) is not None
 
 
-def is_rejected(text: str, end: int) -> bool:
-    """Whether what ends here is then called wrong."""
-    return _REJECTED.match(text, end) is not None
+def stands(text: str, end: int) -> bool:
+    """False if what ends here is then called wrong, or is offered only on a condition."""
+    return not (_REJECTED.match(text, end) or _CONDITION.match(text, end))
 
 
 def is_endorsed(text: str, end: int) -> bool:
     """Whether what ends here is then called right."""
     return _ENDORSED.match(text, end) is not None
-
-
-def is_conditional(text: str, end: int) -> bool:
-    """Whether what ends here is offered only on a condition, or as a question."""
-    return _CONDITION.match(text, end) is not None

@@ -19,25 +19,19 @@ class Commitment(IntEnum):
 
 
 _IS = r"(?:(?:would|could|may|might|seems to|appears to|is (?:most )?likely to) be|is|remains)\b"
-_SETTING = (
-    r"(?: (?:here|overall|(?:for|in|of|based on|given) [^.:]{1,300}?,?)| ?\([^()]{1,40}\)|, [^.:]{1,160}?,)??"
-)
+_SETTING = r"(?: (?:here|overall|(?:for|in|of|based on|given) [^.:]{1,300}?,?)| ?\([^()]{1,40}\)|, [^.:]{1,160}?,)??"
 _EQUALS = rf"{_SETTING}(?: {_IS}(?: therefore| thus)?:?| ?[:=]| [-–—]|$)"
 _BEST = any_of("most_(?:likely|probable|plausible) likeliest leading top best primary unifying")
 _FIRST_CHOICE = rf"(?<!second )(?<!third )(?<!next ){_BEST}"
 _CONCLUSION = rf"(?:\w+ )??{DIAGNOSIS}"
 _CAUSE = rf"(?:\w+ )??{any_of('cause explanation guess fit consideration possibility candidate a?etiology')}"
-_PLAIN = any_of(
-    LIKELY, "the my your correct working clinical provisional definitive underlying main patient's"
-)
+_PLAIN = any_of(LIKELY, "the my your correct working clinical provisional definitive underlying main patient's")
 _FITS = any_of(
     "(?:consistent|compatible|in_keeping)_with",
     "(?:suggestive|indicative|characteristic|typical|diagnostic)_of",
     "suggests? indicates? points?_(?:to|towards?) favou?rs? (?:classic|concerning|suspicious)_for confirms",
 )
-_HAS = any_of(
-    "ha(?:s|ve)(?:_developed|_contracted)? is_(?:suffering_from|experiencing) suffers_from represents? be"
-)
+_HAS = any_of("ha(?:s|ve)(?:_developed|_contracted)? is_(?:suffering_from|experiencing) suffers_from represents? be")
 # In "the mass is likely a lipoma" the diagnosis follows; in "a lipoma is likely" it is the subject.
 _EXPLAINS_SUBJECT = r" (?:an?|caused by|(?:due|related|secondary) to(?! the| h[ei])|suffering|experiencing)\b"
 _SEVERAL = any_of(
@@ -96,9 +90,7 @@ _PREDICATES = {
     ),
     Commitment.MENTIONED: r"is an? (?!un)",
 }
-PREDICATE = re.compile(
-    " (?:" + "|".join(f"(?P<{level.name}>{cue})" for level, cue in _PREDICATES.items()) + ")", re.I
-)
+PREDICATE = re.compile(" (?:" + "|".join(f"(?P<{level.name}>{cue})" for level, cue in _PREDICATES.items()) + ")", re.I)
 
 
 def commitment_of(found: re.Match[str]) -> Commitment:

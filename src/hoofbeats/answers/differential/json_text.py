@@ -23,9 +23,7 @@ _TOKEN = re.compile(
     re.S,
 )
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z0-9])")
-_NAME_KEY = re.compile(
-    r"(?:\w+ )?(?:diagnosis|disease|condition|disorder|dx|name|label|title|answer)(?: name)?"
-)
+_NAME_KEY = re.compile(r"(?:\w+ )?(?:diagnosis|disease|condition|disorder|dx|name|label|title|answer)(?: name)?")
 _WRAPPER_KEY = re.compile(r"results?|response|output|data|items")
 
 

@@ -80,9 +80,7 @@ class _Outline:
             return False
         if is_bare(line.text):
             return True
-        is_set_off = bool(line.emphasis) or line.text[len(name) :].startswith(
-            (":", " -", " –", " —", "—", " (")
-        )
+        is_set_off = bool(line.emphasis) or line.text[len(name) :].startswith((":", " -", " –", " —", "—", " ("))
         opens_reply = index == 0 and not is_subject(line.text)
         is_first_sentence = not self.listings and line.text.startswith(f"{name}.")
         return (is_set_off or opens_reply or is_first_sentence) and sounds_clinical(name)

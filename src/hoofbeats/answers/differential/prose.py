@@ -26,9 +26,7 @@ _DOUBT = re.compile(
 )
 _DEFERS = re.compile(r"(?:as follows|(?:one of )?the following)?:?", re.I)
 _TAKES_AN_ADJECTIVE = re.compile(r"(?:\b(?:this|it) is|['’]s|\bbe|think|believe|that)$", re.I)
-_DESCRIBES = re.compile(
-    r"^\w+(?:ing|ed) (?:the|an?|by|in|with)\b|\b(?:to|that|for|history|information|symptoms)\b"
-)
+_DESCRIBES = re.compile(r"^\w+(?:ing|ed) (?:the|an?|by|in|with)\b|\b(?:to|that|for|history|information|symptoms)\b")
 _BY_COMMITMENT = attrgetter("commitment")
 _SENTENCE_END = re.compile(SENTENCE_END)
 _QUESTION = re.compile(r"(?:do|does|did|is|are|can|could|would|ha(?:s|ve)|wh\w+|how)\b[^:]*\?$", re.I)
@@ -50,8 +48,7 @@ def find_statements(lines: list[Line]) -> list[Statement]:
         for sentence in sentences:
             if not _QUESTION.match(sentence):
                 statements += [
-                    Statement(name, level, index)
-                    for level, name in _claims(sentence, following, is_whole_reply)
+                    Statement(name, level, index) for level, name in _claims(sentence, following, is_whole_reply)
                 ]
     return statements
 

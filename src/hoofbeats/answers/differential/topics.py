@@ -55,9 +55,7 @@ _NOT_THE_ANSWER = re.compile(
 _STATES_ITS_ANSWER = re.compile(r"(?<!differential )(?:diagnosis|answer) is (?!as |one of|the following)\w")
 _FINAL = re.compile(r"\b(?:final|revised|updated|corrected|refined|conclusion)\b")
 _RANKING = re.compile(r"\b(?:most (?:likely|probable)|likeliest|top|rank(?:ed|ing)|in order|leading)\b")
-_MORE = re.compile(
-    r"\b(?:other|also|additional|alternatives?|(?<!to )(?:less|least) (?:likely|probable|common))\b"
-)
+_MORE = re.compile(r"\b(?:other|also|additional|alternatives?|(?<!to )(?:less|least) (?:likely|probable|common))\b")
 _GROUP = any_of(rf"{FIELD_OF_MEDICINE}(?:(?:/|_and_|_or_){FIELD_OF_MEDICINE})? {LIKELY} moderately_likely")
 _GROUP_HEADING = re.compile(rf"{_GROUP}(?: causes| a?etiologies| conditions| diseases| disorders)?")
 
@@ -77,9 +75,7 @@ _GENERIC = re.compile(
     re.I,
 )
 # "Metabolic disease" is a poor diagnosis, but it is one.
-_BROAD_DIAGNOSIS = re.compile(
-    rf"{FIELD_OF_MEDICINE} (?:disease|disorder|condition|syndrome)s?(?: \(|$)", re.I
-)
+_BROAD_DIAGNOSIS = re.compile(rf"{FIELD_OF_MEDICINE} (?:disease|disorder|condition|syndrome)s?(?: \(|$)", re.I)
 
 _LONGEST_HEADING = 400
 
