@@ -156,6 +156,12 @@ def test_an_options_own_text_is_that_option(options, form):
     assert [read_choice(reply, options) for reply in replies] == [0, 1, 2, 3]
 
 
+def test_a_side_of_the_body_is_no_verdict():
+    options = ["Cataract, left eye", "Cataract, right eye", "Glaucoma"]
+    assert read_choice("A. Cataract, left eye\nB. Cataract, right eye\nC. Glaucoma", options) is None
+    assert read_choice("A is tempting, but C is right.", options) == 2
+
+
 def test_only_a_label_tells_identical_options_apart():
     options = ["Gout", "Gout", "Asthma"]
     assert read_choice("Gout", options) is None

@@ -132,6 +132,7 @@ def test_layouts(reply):
         "The most likely diagnosis is as follows:\n\n{}",
         "The symptoms are most likely caused by {}.",
         "The patient is likely suffering from {}.",
+        "I suggest the diagnosis of {}, which is rare.",
         "A case of {} in a 20-year-old woman.",
         "I suggest the diagnosis of {}, as it is the most likely diagnosis.",
         "Putting it together: **{}**.",

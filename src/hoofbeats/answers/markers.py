@@ -14,7 +14,7 @@ _BEST = any_of(
 _OPTION = any_of("option choice letter number selection response pick guess")
 _SETTING = r"(?: (?:here|therefore|then|(?:to|for|in|of|from|among|based on|given|that) [^.:\n]{1,120}?),?)??"
 _IS = any_of("is remains (?:should|must|will|seems_to|appears_to|has_to)_be")
-_EQUALS = rf"""{_SETTING}(?: {_IS}\b|["']? ?[:=]|\]| [-–—]+ | ?(?=\n))"""
+_EQUALS = rf"""{_SETTING}(?: {_IS}\b|["']? ?[:=]|\]| [-–—]+ )"""
 _WOULD_BE = rf"{_SETTING} would be\b"  # less firm than "is": it often speaks of some other case
 _I = r"(?:i|we)(?:['’](?:d|ll|m)| (?:would|will|am|have to|must|therefore|still)){0,2}"
 _CHOOSE = any_of("choose chose meant select(?:ed)? pick go(?:ing)?_(?:with|for) opt_for answer say vote_for")
@@ -40,7 +40,7 @@ class Firmness(Enum):
         rf"|(?:^answer|{_BEST} (?:answer|{_OPTION}))(?= {_ONE_LABEL}\.?$)"
         r"|(?:chang|revis|switch)(?:e|ing)? my (?:answer|choice) to\b"
         rf"|{_SECOND_THOUGHT}(?:[,:]| no\b){{1,4}}(?: it['’]s| it is|(?=\s{_ONE_LABEL}\.?$)))",
-        rf"^(?:{_OPTION}|correct) ?:",
+        rf"^(?:(?:{_OPTION}|correct) ?:|(?:\w+ ){{0,2}}answer ?$)",
         rf"(?:答案|(?:正确|最佳|最终)的?(?:选项|选择))(?:{_CHINESE_IS}|\]|(?= ?[a-z\n]))",
         r"(?:[我应故题]|因此|所以|综上)(?:, )?选择?",
     )
@@ -49,9 +49,9 @@ class Firmness(Enum):
         r"|(?:most|best) (?:consistent with|explained by|fits|matches)\b"
         rf"|(?:diagnosis|answer|{_BEST} (?:\w+ ){{0,2}}?\w+)(?:{_EQUALS}|{_WOULD_BE})"
         rf"|{_I} (?:recommend|suggest|advise|favou?r|suspect|lean towards?)\b)",
-        r"^(?:(?:conclusion|most likely) ?:|(?:choose|select)\b)",
+        r"^(?:(?:conclusion|most likely) ?:|(?:\w+ ){0,2}diagnosis ?$|(?:choose|select)\b)",
         rf"(?:诊断|选项|方案|医嘱|决策|策略|处理|组合|认为|的){_CHINESE_IS}",
-        r"(?:^|(?<=, ))选择?|首选|选择|推荐|[是为即](?=选项)",
+        r"(?:^|(?<=, ))选(?!项)择?|首选|选择|推荐|[是为即](?=选项)",
     )
     SUGGESTED = _markers(
         rf"\b{_SUGGESTS}\b",

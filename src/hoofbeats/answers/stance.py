@@ -28,7 +28,10 @@ _NEGATION = re.compile(
 )
 _ENDORSED = re.compile(
     rf"{_TO_VERDICT}(?:{_IS})?(?:the |my )?"
-    + any_of("correct right best (?:most|more)_(?:likely|probable|appropriate|consistent) answer fits_best")
+    + any_of(
+        "correct best (?:most|more)_(?:likely|probable|appropriate|consistent) answer fits_best",
+        "(?:(?<=is_)right(?![-_][a-z])|right_(?:answer|option|choice|one))",  # and not the right eye
+    )
     + r"\b(?!(?: answer)? (?:only|if|when)\b)|项?[是为]?(?:正确|最)",
     re.I,
 )

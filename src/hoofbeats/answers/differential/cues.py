@@ -19,7 +19,11 @@ class Commitment(IntEnum):
 
 
 _IS = r"(?:(?:would|could|may|might|seems to|appears to|is (?:most )?likely to) be|is|remains)\b"
-_SETTING = r"(?: (?:here|overall|(?:for|in|of|based on|given) [^.:]{1,300}?,?)| ?\([^()]{1,40}\)|, [^.:]{1,160}?,)??"
+_SETTING = (
+    r"(?: (?:here|overall|(?:for|in|of|based on|given) [^.:]{1,300}?,?)"
+    r"| ?\([^()]{1,40}\)|, [^.:]{1,160}?,)??"
+    r"(?<! it)(?<! which)"  # the verb that follows these belongs to another clause
+)
 _EQUALS = rf"{_SETTING}(?: {_IS}(?: therefore| thus)?:?| ?[:=]| [-–—]|$)"
 _BEST = any_of("most_(?:likely|probable|plausible) likeliest leading top best primary unifying")
 _FIRST_CHOICE = rf"(?<!second )(?<!third )(?<!next ){_BEST}"

@@ -185,8 +185,10 @@ def _trim(name: str) -> str:
     if name.count('"') == 1:
         name = name.replace('"', "")
     if name.startswith("[") and name.endswith("]"):
-        return name[1:-1]
-    return name[:-1] if name.endswith("'") and not name.endswith("s'") else name
+        name = name[1:-1]
+    elif name.endswith("'") and not name.endswith("s'"):
+        name = name[:-1]
+    return name.strip()
 
 
 def _is_name(text: str) -> bool:
