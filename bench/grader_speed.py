@@ -89,9 +89,7 @@ def main() -> None:
     seconds = time.perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     names = {name for pair in pairs for name in pair}
-    print(
-        f"{len(verdicts):,} pairs, {len(set(pairs)):,} distinct, of {len(names):,} distinct names:", end=" "
-    )
+    print(f"{len(verdicts):,} pairs, {len(set(pairs)):,} distinct, of {len(names):,} distinct names:", end=" ")
     print(f"{seconds:.1f} s in the grader, {peak:.0f} MB for the process")
     for name, text in HOSTILE.items():
         start = time.perf_counter()

@@ -62,9 +62,7 @@ def icd_entry(node: ElementTree.Element, code: str, parent: str | None) -> Entry
     """ICD's round brackets hold optional words, and its square brackets synonyms."""
     name = CODE_RANGE.sub("", node.findtext("desc", "").strip())
     plain = OPTIONAL_WORDS.sub("", name)
-    notes = [
-        note.text or "" for tag in ("inclusionTerm", "includes") for note in node.iterfind(f"{tag}/note")
-    ]
+    notes = [note.text or "" for tag in ("inclusionTerm", "includes") for note in node.iterfind(f"{tag}/note")]
     is_catch_all = re.search(r"\bother\b|elsewhere", name, re.IGNORECASE) or node.tag != "diag"
     return Entry(
         id=f"ICD10CM:{code}",
@@ -75,9 +73,7 @@ def icd_entry(node: ElementTree.Element, code: str, parent: str | None) -> Entry
     )
 
 
-def icd_codes(
-    node: ElementTree.Element, parent: str, extensions: dict[str, str], valid: set[str]
-) -> Iterator[Entry]:
+def icd_codes(node: ElementTree.Element, parent: str, extensions: dict[str, str], valid: set[str]) -> Iterator[Entry]:
     """A code, those beneath it, and the seven-character codes that the tabular list only implies."""
     code = node.findtext("name", "")
     entry = icd_entry(node, code, parent)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from hoofbeats.vocabulary.lexicon import GENERIC, VAGUE, is_noun, terms
+from hoofbeats.vocabulary.lexicon import GENERIC, VAGUE, is_adjective, is_noun, terms
 from hoofbeats.vocabulary.mentions import Linker, Mention
 from hoofbeats.vocabulary.phrases import Clause, Joint, clauses, read_phrase
 from hoofbeats.vocabulary.records import Concept
@@ -12,8 +12,6 @@ from hoofbeats.vocabulary.records import Concept
 _MOST_CLAUSES = 12
 _MOST_ASIDES = 3
 _WORDS_ROUND_A_CONNECTOR = 4
-_ADJECTIVE_ENDINGS = ("ic", "ous", "ive", "al", "ing", "ed", " type")
-_NOUNS_IN_ING = ("poisoning", "bleeding")
 
 
 class Diagnosis(msgspec.Struct, frozen=True, gc=False):
@@ -68,37 +66,27 @@ class DiagnosisReader:
         found = terms(aside)
         if self._names_disease(aside) or len(clauses(aside)) > 1:
             return False
-        return (
-            aside.startswith("type ")
-            or VAGUE.issuperset(found)
-            or bool(self._linker.listed(terms(text) + found))
-        )
+        return aside.startswith("type ") or VAGUE.issuperset(found) or bool(self._linker.listed(terms(text) + found))
 
     def _clauses(self, text: str) -> list[Clause]:
         """Cut only at the connectors that lie between diagnoses, not inside one."""
         first, *rest = clauses(text)[:_MOST_CLAUSES]
-        if rest and self._is_one_name(text, rest):
-            return [first._replace(text=text)]
+        listed = self._linker.listed(terms(text)) if rest else ()
+        # Word order is ignored, so "X or Y" may have the terms of a listed "X-Y syndrome" by chance.
+        if not all(self._is_written_with(listed, c.connector) for c in rest if c.joint is Joint.OR):
+            listed = ()
         kept = [first]
         for clause in rest:
             previous = kept[-1]
-            if self._continues(previous, clause):
+            if (listed and clause.joint is not Joint.CAUSE) or self._continues(previous, clause):
                 kept[-1] = previous._replace(text=previous.text + clause.connector + clause.text)
-            elif clause.joint is Joint.OR and not self._names_disease(previous.text):
+            elif clause.joint is Joint.OR and " " in clause.text and not self._names_disease(previous.text):
                 # "Acute or chronic pancreatitis" begins with acute pancreatitis.
-                shared_noun = clause.text.rpartition(" ")[2] if " " in clause.text else ""
-                kept[-1:] = previous._replace(text=f"{previous.text} {shared_noun}".strip()), clause
+                shared = clause.text.partition(" ")[2]
+                kept[-1] = previous._replace(text=f"{previous.text} {shared}")
             else:
                 kept.append(clause)
         return kept
-
-    def _is_one_name(self, text: str, rest: Sequence[Clause]) -> bool:
-        concepts = self._linker.listed(terms(text))
-        lists = [clause for clause in rest if clause.joint is Joint.OR]
-        causes = any(clause.joint is Joint.CAUSE for clause in rest)
-        return (
-            bool(concepts) and not causes and all(self._is_written_with(concepts, c.connector) for c in lists)
-        )
 
     def _continues(self, previous: Clause, clause: Clause) -> bool:
         if clause.joint in (Joint.AND, Joint.COMMA):
@@ -122,7 +110,7 @@ class DiagnosisReader:
     def _names_disease(self, text: str) -> bool:
         found = terms(text)
         if any(is_noun(term) or term in GENERIC for term in found):
-            return not text.endswith(_ADJECTIVE_ENDINGS) or text.endswith(_NOUNS_IN_ING)
+            return not (is_adjective(last := text.rpartition(" ")[2]) or last == "type")
         return not VAGUE.issuperset(found) and bool(self._linker.mention(text).concepts)
 
 

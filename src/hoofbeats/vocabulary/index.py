@@ -43,9 +43,7 @@ def build_index(releases: Sequence[Release], version: str) -> Index:
     parents = find_parents(entries, owners)
     aliases = {alias: owner for alias, owner in owners.items() if alias != owner}
     equivalents = grouped((owner, alias) for alias, owner in aliases.items())
-    labels = {
-        owner: next(e.name for e in group if e.id == owner and e.name) for owner, group in groups.items()
-    }
+    labels = {owner: next(e.name for e in group if e.id == owner and e.name) for owner, group in groups.items()}
     diseases = {owner: found for owner, name in labels.items() if (found := _unnumbered_terms(owner, name))}
     codes = [owner for owner in labels if owner.startswith(ICD) and len(owner) == _SUBCATEGORY_LENGTH]
     breadth = _count_beneath(diseases, parents) | _count_beneath(codes, parents)

@@ -12,6 +12,8 @@ WORD_LISTS = Path(__file__).with_name("words")
 _SUBTYPE = re.compile(r"(\d+|i{2,3}|iv|vi{1,3}|i(?=[abc]$))([a-h]\d?)")
 _STAGE = re.compile(r"\b(stage|grade) ([0-5]|iv|i{1,3}|v)(?:[a-c]\d?)?\b")
 _TNM = re.compile(r"[ycp]{0,2}t[0-4x][a-d]?n[0-3x][a-c]?(?:m[01x][a-c]?)?")
+_ADJECTIVE_ENDINGS = ("ic", "ous", "ive", "al", "ing", "ed")
+_SEEMING_ADJECTIVES = ("poisoning", "bleeding", "bleed", "withdrawal")
 _NOUN_ENDINGS = (
     "itis", "osis", "iasis", "oma", "emia", "pathi", "plasi", "trophi", "peni", "uri", "ism", "algi", "plegi",
     "megali", "cel", "rrh", "lys", "ectas", "ectasi", "malaci", "cephali", "pares",
@@ -106,9 +108,14 @@ VAGUE = _class_terms("vague") | SITES | UNIVERSAL
 _NOUNS = _class_terms("noun")
 
 
+@lru_cache(maxsize=1 << 15)
 def is_noun(term: str) -> bool:
     """Whether the term names a kind of lesion or illness."""
     return term in _NOUNS or term.endswith(_NOUN_ENDINGS)
+
+
+def is_adjective(word: str) -> bool:
+    return word.endswith(_ADJECTIVE_ENDINGS) and word not in _SEEMING_ADJECTIVES
 
 
 def is_designator(term: str) -> bool:

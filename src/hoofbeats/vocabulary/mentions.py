@@ -13,6 +13,7 @@ from hoofbeats.vocabulary.lexicon import (
     GENERIC,
     INCIDENTAL,
     VAGUE,
+    is_adjective,
     is_noun,
     key,
     term_set,
@@ -30,6 +31,7 @@ _MOST_MODIFIERS = 7
 _LONGEST_SHORT_FORM = 6
 _SHORTEST_SAFE_ABBREVIATION = 4
 _SHORTEST_SAFE_TYPO = 7
+_SHORT_WORD = re.compile(rf"\b[a-z]{{2,{_LONGEST_SHORT_FORM}}}\b")
 _AFTER_NOUN = re.compile(r", | (?:of|in|on|at|to|involving) ")
 _IMPLIED = [*((term,) for term in sorted(GENERIC)), ()]
 (_INFECTION,) = term_set("infection")
@@ -49,8 +51,12 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
     """The term that says what kind of illness this is: "nephritis" in "lupus nephritis"."""
     concepts: tuple[str, ...]
     """The concepts that go by this very name."""
+    is_curated: bool
+    """Whether Mondo or Orphanet has this very name, so that a link missing from the hierarchy means something."""
     senses: tuple[Sense, ...]
     """Those concepts or, failing any, the ones named by the largest parts that keep the noun."""
+    short_forms: tuple[str, ...]
+    """The words that may be abbreviations whose meaning depends on the context."""
     doubt: str
     """Why the reading may be wrong, if it may."""
 
@@ -60,9 +66,9 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
         return f"“{' '.join(written) or self.text}”"
 
     @property
-    def is_curated(self) -> bool:
-        """Whether a curated hierarchy has this very name, so that a missing link there means something."""
-        return any(not curie.startswith((ICD, LOCAL)) for curie in self.concepts)
+    def ends_generically(self) -> bool:
+        """Whether it has the form of an eponym: "Pick disease"."""
+        return self.text.endswith(("disease", "diseases", "disorder", "disorders", "syndrome"))
 
     @property
     def is_short_form(self) -> bool:
@@ -96,7 +102,7 @@ class Linker:
             concepts = self._closest_in_wording(concepts, text)
         if not concepts and head is None:
             concepts, doubt = self._abbreviated(text, doubt)
-        noun = head.noun if head else self._noun(text, found)
+        noun = head.noun if head else _noun(text, found)
         if concepts:
             senses = tuple(Sense(concept, _NOTHING) for concept in concepts)
         elif head:
@@ -106,7 +112,19 @@ class Linker:
             senses = self._largest_parts(found, content, noun)
             if not senses and noun is None:
                 senses, doubt = self._abbreviated_parts(text, content, doubt)
-        return Mention(text, content, noun, concepts, senses, doubt)
+        is_curated = any(not curie.startswith((ICD, LOCAL)) for curie in concepts)
+        return Mention(text, content, noun, concepts, is_curated, senses, self._short_forms(text), doubt)
+
+    def _short_forms(self, text: str) -> tuple[str, ...]:
+        return tuple(
+            word
+            for word in _SHORT_WORD.findall(text)
+            if word == text or "|" in ABBREVIATIONS.get(word, "") or self._is_unknown(word)
+        )
+
+    def _is_unknown(self, word: str) -> bool:
+        found = word_terms(word)
+        return bool(found) and found[0] not in self._index.usage
 
     def _closest_in_wording(self, concepts: tuple[str, ...], text: str) -> tuple[str, ...]:
         """Terms alone cannot tell hairy cell leukemia from hairy cell leukemia variant."""
@@ -132,26 +150,17 @@ class Linker:
             doubt = f"“{short.upper()}” has other meanings"
         return concepts, doubt
 
-    def _abbreviated_parts(
-        self, text: str, content: frozenset[str], doubt: str
-    ) -> tuple[tuple[Sense, ...], str]:
+    def _abbreviated_parts(self, text: str, content: frozenset[str], doubt: str) -> tuple[tuple[Sense, ...], str]:
         for word in reversed(words(text)):
-            own = word_terms(word)
-            if len(word) > 2 and not any(term in self._index.usage for term in own):
+            if len(word) > 2 and self._is_unknown(word):
                 concepts, word_doubt = self._abbreviated(word, doubt)
                 if concepts:
-                    return tuple(Sense(concept, content.difference(own)) for concept in concepts), word_doubt
+                    return tuple(
+                        Sense(concept, content.difference(word_terms(word))) for concept in concepts
+                    ), word_doubt
         return (), doubt
 
-    def _noun(self, text: str, found: list[str]) -> str | None:
-        if end := _AFTER_NOUN.search(text):
-            leading = found[: len(terms(text[: end.start()]))]
-            return _last_noun(leading) or _last_noun(found)
-        return _last_noun(found)
-
-    def _largest_parts(
-        self, found: list[str], content: frozenset[str], noun: str | None
-    ) -> tuple[Sense, ...]:
+    def _largest_parts(self, found: list[str], content: frozenset[str], noun: str | None) -> tuple[Sense, ...]:
         modifiers = [term for term in dict.fromkeys(found) if term != noun and term not in GENERIC]
         if len(modifiers) > _MOST_MODIFIERS:
             modifiers = [term for term in modifiers if term not in INCIDENTAL][-_MOST_MODIFIERS:]
@@ -161,9 +170,7 @@ class Linker:
                 return senses
         return ()
 
-    def _parts(
-        self, modifiers: list[str], size: int, kept: list[str], content: frozenset[str]
-    ) -> Iterator[Sense]:
+    def _parts(self, modifiers: list[str], size: int, kept: list[str], content: frozenset[str]) -> Iterator[Sense]:
         for chosen in combinations(modifiers, size):
             part = (*chosen, *kept)
             for concept in self._index.names.get(key(part), ()):
@@ -172,8 +179,16 @@ class Linker:
                     yield Sense(concept, content.difference(part))
 
 
-def _last_noun(found: list[str]) -> str | None:
-    return next(filter(is_noun, reversed(found)), None)
+def _noun(text: str, found: Sequence[str]) -> str | None:
+    """The last noun before any "of" or comma. In "ruptured ectopic pregnancy", rupture is only an adjective."""
+    nouns = [term for term in found if is_noun(term)]
+    if not nouns or (nouns == [found[-1]]):
+        return nouns[0] if nouns else None
+    adjectives = {term for word in text.split()[:-1] if is_adjective(word) for term in word_terms(word)}
+    end = _AFTER_NOUN.search(text)
+    leading = found[: len(terms(text[: end.start()]))] if end else ()
+    candidates = (*reversed(leading), *reversed(found))
+    return next((term for term in candidates if is_noun(term) and term not in adjectives), None)
 
 
 def _stems(folded: str) -> set[str]:

@@ -43,12 +43,12 @@ _JOINTS = {
     Joint.CAUSE: r",? (?:(?:most )?(?:likely|possibly|probably) )?(?:due to|secondary to|caused by|induced by"
     r"|related to|associated with|resulting from|arising (?:from|in)|from|following|after|complicating"
     r"|in the (?:setting|context) of|as an? (?:result|complication|manifestation) of) ",
-    Joint.OR: r",? (?:and/or|or|vs\.?|versus) |;|\|| / |(?<=[a-z]{3})/(?=[a-z]{3})",
+    Joint.OR: r",? (?:and/or|or|vs\.?|versus) |; |(?<=[a-z]{3});|\|| / |(?<=[a-z]{3})/(?=[a-z]{3})",
     Joint.AND: r",? (?:and|&|\+|plus|as well as) ",
     Joint.COMMA: r", |(?<=[a-z]{3}),(?=[a-z]{3})",
 }
 _CONNECTOR = re.compile("(?=[ ,;|/])(?:" + "|".join(f"(?P<{j.name}>{p})" for j, p in _JOINTS.items()) + ")")
-_BRACKETS = re.compile(r"(?<!\bt)[(\[]([^()\[\]]*)(?:[)\]]|$)")
+_BRACKETS = re.compile(r"(?<!\bt)(?<!\b(?:del|dup|inv))[(\[]([^()\[\]]*)(?:[)\]]|$)")
 _EXPLANATION = re.compile(
     r": | - |(?<=[a-z]{4})\. |,? (?:also (?:known as|called)|aka|a\.k\.a\.|i\.e\.,?|specifically|such as"
     r"|e\.g\.,?|including|because|given|based on|which) "
@@ -56,7 +56,8 @@ _EXPLANATION = re.compile(
 _LEAD_IN = re.compile(
     r"(?:\d{1,2}[.)] |[-+•] ?|(?:the )?(?:(?:most )?(?:likely|probable|final|primary) )?diagnosis(?: is| of|:) "
     r"|(?:most )?(?:likely|possibl[ey]|probabl[ey]|suspected|presumed|presumptive|potential) "
-    r"|(?:the patient has|this is|it is|an? case of) (?!not? )|(?:suspicious for|suspicion of|consistent with|suggestive of|concern for|also known as|aka|formerly"
+    r"|(?:the|this) (?:\w+ )?is (?:most )?(?=consistent|suggestive)|(?:the patient has|this is|it is|an? case of) (?!not? )"
+    r"|(?:suspicious for|suspicion of|consistent with|suggestive of|concern for|also known as|aka|formerly"
     r"|e\.g\.|i\.e\.|such as|specifically|including),? )+"
 )
 # What follows one of these is what the diagnosis is not.

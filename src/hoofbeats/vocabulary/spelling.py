@@ -30,11 +30,10 @@ _REWRITES = {
     r"(?<=[a-z0-9])\+(?=[ ,)]|[a-z]{1,2}[+-]|$)": " positive ",
 }
 _REWRITERS = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES.items()]
-_NEEDS_REWRITE = re.compile(
-    rf"['+]|like\b|\b(?:{_PREFIXES}|without|not?|x|secondary|left|right|infectious|a)\b"
-)
+_NEEDS_REWRITE = re.compile(rf"['+]|like\b|\b(?:{_PREFIXES}|without|not?|x|secondary|left|right|infectious|a)\b")
 _WORD = re.compile(r"[^\W_]+(?:\.\d+)*")
 
+_ROMAN_DIGITS = "ivx"
 _AMERICAN = {"ae": "e", "oe": "e", "our": "or", "isation": "ization", "ising": "izing", "ised": "ized"}
 _AMERICAN |= {"leuc": "leuk", "sulph": "sulf", "fibre": "fiber", "goitre": "goiter", "centre": "center"}
 _BRITISH = re.compile("|".join(_AMERICAN))
@@ -68,7 +67,7 @@ def words(folded: str) -> list[str]:
 
 def stem(word: str) -> str:
     """Keeps the endings that tell one lesion from another, such as -itis, -osis and -oma."""
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < 4 or not word.isalpha() or not word.strip(_ROMAN_DIGITS):
         return word
     american = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
     return _ENDING.sub(lambda match: _ENDINGS[match[0]], american)

@@ -12,9 +12,7 @@ class Supplement:
         named = [entry for entry in entries if entry.name and entry.id in owners]
         self._owners = owners
         self._listed = name_table(named)
-        self._preferred = grouped(
-            (name_key(entry.name), entry.id) for entry in named if entry.id == owners[entry.id]
-        )
+        self._preferred = grouped((name_key(entry.name), entry.id) for entry in named if entry.id == owners[entry.id])
         self._merged: dict[str, str] = {}
         self.entries: list[Entry] = []
         self.names: dict[str, str] = {}
@@ -51,5 +49,12 @@ class Supplement:
             concept = min(found, key=lambda curie: curie.startswith(ICD), default=local)
             self.names[keys[0]] = self._merged.get(concept, concept)
             if not found:
-                self.entries.append(Entry(local, label))
+                parents = self._listed_ending(label) if label == names[0] else ()
+                self.entries.append(Entry(local, label, parents=parents))
         return self.names[keys[0]]
+
+    def _listed_ending(self, name: str) -> tuple[str, ...]:
+        """Cardiac amyloidosis is an amyloidosis."""
+        words = name.split()
+        endings = (name_key(" ".join(words[start:])) for start in range(1, len(words)))
+        return next((self._listed[ending][:1] for ending in endings if ending in self._listed), ())

@@ -1,13 +1,13 @@
 """Diseases by name and by id, and their places in the hierarchy."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from hoofbeats.vocabulary.diagnoses import DiagnosisReader
 from hoofbeats.vocabulary.index import Index
 from hoofbeats.vocabulary.lexicon import key
 from hoofbeats.vocabulary.mentions import Linker, Mention
-from hoofbeats.vocabulary.records import Concept
-from hoofbeats.vocabulary.specialties import CATEGORIES, DISCIPLINES
+from hoofbeats.vocabulary.records import ICD, Concept
+from hoofbeats.vocabulary.specialties import CATEGORIES, DISCIPLINES, Groups
 
 _PREFIXES = {"ORPHANET": "ORPHA", "MIM": "OMIM", "ICD10": "ICD10CM", "ICD-10-CM": "ICD10CM"}
 
@@ -23,6 +23,7 @@ class Vocabulary:
         self.concepts = {concept.id: concept for concept in index.concepts}
         self._index = index
         self.read = DiagnosisReader(Linker(index, self.concepts), self.concepts).read
+        self._top = cache(self._find_top)
         self.ancestor_ids = lru_cache(maxsize=1 << 15)(self._ancestor_ids)
 
     def link(self, name: str) -> Concept | None:
@@ -67,10 +68,13 @@ class Vocabulary:
         """How many diseases have the term in their preferred name; None if no name at all has it."""
         return self._index.usage.get(term)
 
-    def _groups_of(self, concept: Concept, groups: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+    def _groups_of(self, concept: Concept, groups: Groups) -> tuple[str, ...]:
         lineage = self.ancestor_ids(concept.id) | {concept.id}
-        aliases = self._index.aliases
-        return tuple(name for name, tops in groups.items() if any(aliases.get(t, t) in lineage for t in tops))
+        return tuple(name for name, tops in groups if any(self._top(top) in lineage for top in tops))
+
+    def _find_top(self, top: str) -> str | None:
+        concept = self.by_id(top) if top.startswith(ICD) else self.link(top)
+        return concept and concept.id
 
     def _ancestor_ids(self, curie: str) -> frozenset[str]:
         parents = self.concepts[curie].parents

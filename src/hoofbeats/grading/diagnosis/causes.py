@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from hoofbeats.grading.diagnosis.families import breadth
 from hoofbeats.grading.diagnosis.verdict import Relation, Verdict
+from hoofbeats.vocabulary import Vocabulary
 from hoofbeats.vocabulary.diagnoses import Diagnosis
 from hoofbeats.vocabulary.lexicon import term_set
 from hoofbeats.vocabulary.mentions import Mention
@@ -12,7 +14,7 @@ Relate = Callable[[Mention, Mention], Verdict | None]
 _GENETIC = term_set("mutation gene variant")
 
 
-def by_disease_and_cause(truth: Diagnosis, answer: Diagnosis, relate: Relate) -> Verdict | None:
+def by_disease_and_cause(truth: Diagnosis, answer: Diagnosis, relate: Relate, vocabulary: Vocabulary) -> Verdict | None:
     verdict = relate(truth.main, answer.main)
     cause = truth.cause or answer.cause
     if cause is None or (verdict and truth.main.concepts and answer.main.concepts):
@@ -28,14 +30,15 @@ def by_disease_and_cause(truth: Diagnosis, answer: Diagnosis, relate: Relate) ->
     if heads.relation is Relation.SAME and not _GENETIC.isdisjoint(cause.terms):
         same = Verdict(Relation.SAME, heads.certain, f"{heads.reason}; the {side} adds its genetic cause")
         return same.doubted("that may mark a subtype")
+    is_indivisible = truth.head.is_curated and not breadth(truth.head, vocabulary)
+    if heads.relation is Relation.SAME and answer.cause and is_indivisible:
+        return heads.doubted(f"the prediction adds a cause, “{cause.text}”")
     if verdict or heads.relation is Relation.TOO_BROAD:
         return verdict or heads
     # One side gives the cause, and the other a qualifier that does not fit it.
     if heads.relation is (Relation.NARROWER if truth.cause else Relation.BROADER):
         other = answer.head if truth.cause else truth.head
-        return Verdict(
-            Relation.DIFFERENT, False, f"the {side} blames “{cause.text}”, which “{other.text}” does not"
-        )
+        return Verdict(Relation.DIFFERENT, False, f"the {side} blames “{cause.text}”, which “{other.text}” does not")
     return heads.doubted(f"only the {side} gives the cause, “{cause.text}”")
 
 

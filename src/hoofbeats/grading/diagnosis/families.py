@@ -25,7 +25,7 @@ def grade_family(gold: Mention, family: Mention, reason: str, vocabulary: Vocabu
     """For a prediction that contains the gold."""
     if _is_vague(family):
         return Verdict(Relation.TOO_BROAD, True, f"{reason}, which gives only an organ or a mechanism")
-    size, limit = _breadth(family, vocabulary), _limit(gold, family, vocabulary)
+    size, limit = breadth(family, vocabulary), _limit(gold, family, vocabulary)
     if size <= limit:
         return Verdict(Relation.BROADER, True, reason)
     return Verdict(Relation.TOO_BROAD, size > 3 * limit, f"{reason}, which spans {size:,} diseases")
@@ -42,7 +42,7 @@ def _limit(gold: Mention, family: Mention, vocabulary: Vocabulary) -> int:
     concepts = [vocabulary.concepts[curie] for curie, _ in gold.senses]
     limits = [ANY_FAMILY]
     if gold.concepts:
-        limits.append(min(LARGEST_FAMILY, GOLD_SHARE * _breadth(gold, vocabulary)))
+        limits.append(min(LARGEST_FAMILY, GOLD_SHARE * breadth(gold, vocabulary)))
     if any(curie in concept.parents for concept in concepts for curie in family.concepts) and family.noun:
         limits.append(NEAR_FAMILY)
     wordings = (gold.terms, *(term_set(name) for concept in concepts for name in concept.synonyms))
@@ -51,7 +51,7 @@ def _limit(gold: Mention, family: Mention, vocabulary: Vocabulary) -> int:
     return max(limits)
 
 
-def _breadth(mention: Mention, vocabulary: Vocabulary) -> int:
+def breadth(mention: Mention, vocabulary: Vocabulary) -> int:
     """A name that is not listed spans no more diseases than have its rarest word in theirs."""
     if mention.concepts:
         return max(vocabulary.concepts[curie].breadth for curie in mention.concepts)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hoofbeats.grading.diagnosis.causes import by_disease_and_cause
-from hoofbeats.grading.diagnosis.families import is_category
+from hoofbeats.grading.diagnosis.families import ANY_FAMILY, breadth, is_category
 from hoofbeats.grading.diagnosis.meaning import Meanings
 from hoofbeats.grading.diagnosis.names import NameComparer
 from hoofbeats.grading.diagnosis.short_forms import spell_out
@@ -26,7 +26,8 @@ class DiagnosisGrader:
         vocabulary = vocabulary or load_vocabulary()
         meanings = Meanings(vocabulary)
         self.version = f"rules-{RULES}+{vocabulary.version}"
-        self._read = lru_cache(maxsize=1 << 16)(vocabulary.read)
+        self._vocabulary = vocabulary
+        self._read = lru_cache(maxsize=1 << 15)(vocabulary.read)
         self._relate = NameComparer(vocabulary, meanings).relate
         self._strangers = Strangers(vocabulary, meanings)
 
@@ -39,13 +40,13 @@ class DiagnosisGrader:
             or self._by_parts(truth, answer)
             or self._by_short_forms(truth, answer)
             or self._by_lesser_parts(truth, answer)
-            or self._strangers.verdict(truth.main, answer.main)
+            or self._strangers.verdict(truth.whole, answer.whole)
         )
 
     def _by_parts(self, truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
         if verdict := self._as_wholes(truth, answer):
             return verdict
-        verdict = by_disease_and_cause(truth, answer, self._relate)
+        verdict = by_disease_and_cause(truth, answer, self._relate, self._vocabulary)
         if verdict and verdict.is_match:
             verdict = self._with_company(verdict, truth, answer)
         if verdict is None or verdict.relation in (Relation.BROADER, Relation.TOO_BROAD):
@@ -83,6 +84,9 @@ class DiagnosisGrader:
             return wholes.doubted("they agree on the main disease")
         for joint, part in truth.others:
             if joint not in (Joint.OR, Joint.COMMA) and not self._is_among(part, answer):
+                if joint is Joint.WITH and self._is_family(truth):
+                    reason = f"the prediction lacks “{part.text}”, which sets the gold apart within its family"
+                    return wholes or Verdict(Relation.DIFFERENT, False, reason)
                 if joint is Joint.AND and verdict.relation is Relation.SAME:
                     verdict = Verdict(Relation.BROADER, verdict.certain, verdict.reason)
                 return verdict.doubted(f"the gold also has “{part.text}”")
@@ -90,6 +94,10 @@ class DiagnosisGrader:
             if joint is Joint.WITH and not self._is_among(part, truth):
                 return verdict.doubted(f"the prediction adds “{part.text}”")
         return verdict
+
+    def _is_family(self, diagnosis: Diagnosis) -> bool:
+        """After a disease, "with" brings a complication; after a family, it says which member is meant."""
+        return bool(diagnosis.whole.concepts) or breadth(diagnosis.main, self._vocabulary) > ANY_FAMILY
 
     def _is_among(self, part: Mention, diagnosis: Diagnosis) -> bool:
         verdicts = (self._relate(part, other) for _, other in diagnosis.others)

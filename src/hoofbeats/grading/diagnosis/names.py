@@ -3,14 +3,15 @@
 from hoofbeats.grading.diagnosis.distinct import Distinctions
 from hoofbeats.grading.diagnosis.families import grade_family
 from hoofbeats.grading.diagnosis.meaning import Containment, Meanings
-from hoofbeats.grading.diagnosis.variants import by_resemblance, by_spelling
+from hoofbeats.grading.diagnosis.variants import by_resemblance, by_spacing, by_spelling
 from hoofbeats.grading.diagnosis.verdict import Relation, Verdict
-from hoofbeats.grading.diagnosis.word_relations import contrast, negations, with_implied
+from hoofbeats.grading.diagnosis.word_relations import contrast, is_turned, negations, with_implied
 from hoofbeats.vocabulary import Vocabulary
-from hoofbeats.vocabulary.lexicon import COURSE, INCIDENTAL, VAGUE, is_designator, term_set
+from hoofbeats.vocabulary.lexicon import COURSE, INCIDENTAL, SITES, VAGUE, is_designator, term_set
 from hoofbeats.vocabulary.mentions import Mention
 
 _CATEGORY_LENGTH = len("ICD10CM:A00")
+_INHERITANCE = term_set("autosomal dominant recessive X-linked hereditary")
 _SIDES = term_set("left right")
 _INFECTION = term_set("infection virus")
 
@@ -23,18 +24,25 @@ class NameComparer:
 
     def relate(self, gold: Mention, prediction: Mention) -> Verdict | None:
         """None where nothing ties the names together and nothing sets them against each other."""
-        verdict = (
-            self._by_identity(gold, prediction)
-            or by_spelling(gold, prediction)
-            or self._by_distinction(gold, prediction)
-            or self._by_hierarchy(gold, prediction)
-            or _by_contrast(gold, prediction)
-            or by_resemblance(gold, prediction)
-            or self._by_containment(gold, prediction, INCIDENTAL)
-            or self._by_containment_but_for_course(gold, prediction)
-            or self._by_organism(gold, prediction)
-            or self._by_filing(gold, prediction)
-        )
+        if self._meanings.may_be_related(gold, prediction):
+            verdict = (
+                self._by_identity(gold, prediction)
+                or by_spacing(gold, prediction)
+                or by_spelling(gold, prediction)
+                or self._by_distinction(gold, prediction)
+                or self._by_hierarchy(gold, prediction)
+                or _by_contrast(gold, prediction)
+                or by_resemblance(gold, prediction)
+                or self._by_containment(gold, prediction, INCIDENTAL)
+                or self._by_containment_but_for_course(gold, prediction)
+                or self._by_organism(gold, prediction)
+            )
+        elif is_turned(gold.terms, prediction.terms):
+            verdict = _by_contrast(gold, prediction)
+        else:
+            verdict = None
+        if verdict is None and not (gold.is_curated and prediction.is_curated):
+            verdict = by_spacing(gold, prediction) or self._by_filing(gold, prediction)
         return verdict and verdict.doubted(gold.doubt or prediction.doubt)
 
     def _by_identity(self, gold: Mention, prediction: Mention) -> Verdict | None:
@@ -47,13 +55,12 @@ class NameComparer:
         return None
 
     def _by_hierarchy(self, gold: Mention, prediction: Mention) -> Verdict | None:
+        """A loose synonym can put a name beneath a longer form of itself; the wording then decides."""
         if gold.concepts and prediction.concepts:
-            for concept in prediction.concepts:
+            for concept in () if gold.terms < prediction.terms else prediction.concepts:
                 if self._meanings.descends(gold, concept):
-                    return self._broader(
-                        gold, prediction, Containment(concept, self._dissent(prediction, gold))
-                    )
-            for concept in gold.concepts:
+                    return self._broader(gold, prediction, Containment(concept, self._dissent(prediction, gold)))
+            for concept in () if prediction.terms < gold.terms else gold.concepts:
                 if self._meanings.descends(prediction, concept):
                     return _narrower(gold, prediction, Containment(concept, self._dissent(gold, prediction)))
         return None
@@ -64,9 +71,7 @@ class NameComparer:
             return ""
         if contrast(general.terms, specific.terms):
             return "their names contradict each other"
-        above, below = (
-            {code[:_CATEGORY_LENGTH] for code in self._meanings.codes(m)} for m in (general, specific)
-        )
+        above, below = ({code[:_CATEGORY_LENGTH] for code in self._meanings.codes(m)} for m in (general, specific))
         return "ICD-10-CM files them apart" if above and below and above.isdisjoint(below) else ""
 
     def _by_containment(self, gold: Mention, prediction: Mention, ignored: frozenset[str]) -> Verdict | None:
@@ -78,14 +83,24 @@ class NameComparer:
             verdict = self._same(gold, prediction, Containment(None))
             return verdict.doubted("that may mark a subtype")
         elif upward:
-            verdict = self._broader(gold, prediction, upward)
+            verdict = self._as_shortened(prediction, gold) or self._broader(gold, prediction, upward)
         elif downward:
-            verdict = _narrower(gold, prediction, downward)
+            verdict = self._as_shortened(gold, prediction) or _narrower(gold, prediction, downward)
         else:
             return None
-        return verdict.doubted(
-            "the vocabulary lists them apart" if gold.is_curated and prediction.is_curated else ""
-        )
+        return verdict.doubted("the vocabulary lists them apart" if gold.is_curated and prediction.is_curated else "")
+
+    def _as_shortened(self, short: Mention, full: Mention) -> Verdict | None:
+        """An unlisted name that fits one listed disease alone is that disease, and not its family."""
+        if short.concepts or not full.is_curated or len(short.text.split()) < 2 or not short.terms < full.terms:
+            return None
+        dropped = full.terms - short.terms
+        is_numbered = any(term.isdigit() for term in short.terms) and dropped <= _INHERITANCE
+        is_unique = 1 in map(self._vocabulary.usage, short.terms) and not any(map(is_designator, dropped))
+        if not (is_numbered or is_unique):
+            return None
+        label = self._vocabulary.label(full.concepts[0])
+        return Verdict(Relation.SAME, False, f"“{short.text}” looks like a shorter name for {label}")
 
     def _differ_in_course_alone(self, gold: Mention, prediction: Mention) -> bool:
         """Where no subtype goes by it, "acute" or "primary" mostly says what is usually so."""
@@ -110,19 +125,17 @@ class NameComparer:
 
     def _is_infection_behind(self, general: Mention, specific: Mention) -> bool:
         organism = general.terms - _INFECTION
+        if len(general.terms) > 1 and general.noun in organism:
+            return False
         if not organism or not specific.noun or not organism <= with_implied(specific.terms):
             return False
         return not organism <= VAGUE and not _INFECTION.isdisjoint(with_implied(general.terms))
 
     def _by_filing(self, gold: Mention, prediction: Mention) -> Verdict | None:
-        if gold.is_curated and prediction.is_curated:
-            return None
         filed = self._vocabulary.filed_under
         for concept in (*filed(gold), *gold.concepts):
             if concept in filed(prediction) or concept in prediction.concepts:
-                return Verdict(
-                    Relation.SAME, False, f"ICD-10-CM files both under {self._vocabulary.label(concept)}"
-                )
+                return Verdict(Relation.SAME, False, f"ICD-10-CM files both under {self._vocabulary.label(concept)}")
         return None
 
     def _same(self, gold: Mention, prediction: Mention, how: Containment) -> Verdict:
@@ -137,7 +150,14 @@ class NameComparer:
         reason = _containment_reason("gold", gold, prediction, how)
         verdict = grade_family(gold, prediction, reason, self._vocabulary)
         # A category scores nothing whether or not the gold lies within it.
-        return verdict.doubted(how.doubt) if verdict.score else verdict
+        return verdict.doubted(how.doubt or self._may_be_detail(prediction, gold)) if verdict.score else verdict
+
+    def _may_be_detail(self, general: Mention, specific: Mention) -> str:
+        """A giant nevus of Ota is arguably just a nevus of Ota."""
+        if specific.concepts or not general.is_curated or not SITES.isdisjoint(specific.terms - general.terms):
+            return ""
+        has_subtypes = any(self._vocabulary.concepts[curie].breadth for curie in general.concepts)
+        return "" if has_subtypes else "that may be a detail and not a subtype"
 
 
 def _by_contrast(gold: Mention, prediction: Mention) -> Verdict | None:

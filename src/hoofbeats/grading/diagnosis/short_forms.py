@@ -1,14 +1,12 @@
 """Spells out an abbreviation in the way that the other name of the pair suggests."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from hoofbeats.vocabulary.lexicon import ABBREVIATIONS, GENERIC, term_set
 from hoofbeats.vocabulary.mentions import Mention
 from hoofbeats.vocabulary.spelling import words
 
-_SHORT_WORD = re.compile(r"\b[a-z]{2,6}\b")
 _LINKING_WORDS = frozenset({"of", "the", "and", "with", "in", "to"})
 _FEWEST_INITIALS_IN_A_PHRASE = 3
 
@@ -22,17 +20,12 @@ class Expansion(NamedTuple):
 
 def spell_out(short: Mention, long: Mention) -> Expansion | None:
     """The first abbreviation in one name whose meaning is in the other."""
-    for word in _short_words(short.text):
+    for word in short.short_forms:
         if meaning := _listed_meaning(word, long) or _spelt_by_initials(word, short, long):
             return Expansion(
                 word.upper(), meaning, re.sub(rf"\b{word}\b", meaning.replace("\\", " "), short.text, count=1)
             )
     return None
-
-
-@lru_cache(maxsize=1 << 14)
-def _short_words(text: str) -> list[str]:
-    return [word for word in _SHORT_WORD.findall(text) if word not in _LINKING_WORDS]
 
 
 def _listed_meaning(word: str, long: Mention) -> str | None:
@@ -44,15 +37,10 @@ def _listed_meaning(word: str, long: Mention) -> str | None:
 
 def _spelt_by_initials(word: str, short: Mention, long: Mention) -> str | None:
     """The whole of the other name, or a run of its words if the abbreviation is long enough to be telling."""
-    content, initials = _initials(long.text)
+    content = [part for part in words(long.text) if part not in _LINKING_WORDS]
+    initials = "".join(part[0] for part in content)
     if word == initials and word == short.text:
         return long.text
     if len(word) < _FEWEST_INITIALS_IN_A_PHRASE or short.concepts or (start := initials.find(word)) < 0:
         return None
     return " ".join(content[start : start + len(word)])
-
-
-@lru_cache(maxsize=1 << 14)
-def _initials(text: str) -> tuple[list[str], str]:
-    content = [word for word in words(text) if word not in _LINKING_WORDS]
-    return content, "".join(word[0] for word in content)

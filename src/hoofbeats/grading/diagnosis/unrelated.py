@@ -1,5 +1,7 @@
 """How sure it is that two names with no known relation are different diseases."""
 
+from itertools import filterfalse
+
 from hoofbeats.grading.diagnosis.meaning import Meanings
 from hoofbeats.grading.diagnosis.verdict import Relation, Verdict
 from hoofbeats.vocabulary import Vocabulary
@@ -19,10 +21,9 @@ class Strangers:
     def verdict(self, gold: Mention, prediction: Mention) -> Verdict:
         reason = f"the gold is {self._describe(gold)} and the prediction is {self._describe(prediction)}"
         doubt = (
-            gold.doubt
-            or prediction.doubt
-            or self._overlap(gold, prediction)
-            or self._ignorance(gold, prediction)
+            self._overlap(gold, prediction)
+            or self._ignorance("gold", gold)
+            or self._ignorance("prediction", prediction)
         )
         return Verdict(Relation.DIFFERENT, True, reason).doubted(doubt)
 
@@ -35,25 +36,23 @@ class Strangers:
         """Shared words may hide a synonym, the more so where the hierarchy cannot speak for a name."""
         shared = _telling(gold.terms & prediction.terms)
         if gold.is_curated and prediction.is_curated:
-            shared = {term for term in shared - VAGUE if (self._vocabulary.usage(term) or 0) <= _RARE_TERM}
+            shared = frozenset(t for t in shared - VAGUE if (self._vocabulary.usage(t) or 0) <= _RARE_TERM)
         elif not shared:
             for one, other in ((gold, prediction), (prediction, gold)):
-                if found := _telling(one.terms - VAGUE).intersection(self._meanings.all_terms(other)):
-                    return f"{one.quote(found)} is in another name of “{other.text}”"
+                if self._meanings.has_in_any_name(other, _telling(one.terms - VAGUE)):
+                    return f"another name of “{other.text}” shares a word with “{one.text}”"
         return f"both say {gold.quote(shared)}" if shared else ""
 
-    def _ignorance(self, gold: Mention, prediction: Mention) -> str:
-        """An unknown eponym could be any disease, and a finding or an organism could point to any."""
-        if not gold.senses and (gold.noun is None or len(gold.terms) > _LONGEST_PLAIN_NAME):
-            return "the gold is not a name that the vocabulary knows"
-        if (
-            prediction.senses
-            or prediction.noun
-            or None not in map(self._vocabulary.usage, prediction.terms - VAGUE)
-        ):
+    def _ignorance(self, side: str, name: Mention) -> str:
+        """An unknown eponym could be any disease, and a long description could be of any."""
+        if name.senses:
             return ""
-        return "the prediction is not a name that the vocabulary knows"
+        has_unknown_word = None in map(self._vocabulary.usage, name.terms - VAGUE)
+        may_be_eponym = name.noun is None and (name.ends_generically or has_unknown_word)
+        if may_be_eponym or len(name.terms) > _LONGEST_PLAIN_NAME:
+            return f"the {side} is not a name that the vocabulary knows"
+        return ""
 
 
-def _telling(terms: frozenset[str]) -> set[str]:
-    return {term for term in terms - UNIVERSAL if not is_designator(term)}
+def _telling(terms: frozenset[str]) -> frozenset[str]:
+    return frozenset(filterfalse(is_designator, terms - UNIVERSAL)) if terms else terms

@@ -9,11 +9,16 @@ _CANCER_OR_CARCINOMA = term_set("cancer carcinoma")
 _SPACING = str.maketrans("", "", " -'")
 
 
+def by_spacing(gold: Mention, prediction: Mention) -> Verdict | None:
+    if gold.text[:1] == prediction.text[:1] and gold.text.translate(_SPACING) == prediction.text.translate(_SPACING):
+        detail = "" if gold.text == prediction.text else ", apart from spacing"
+        return Verdict(Relation.SAME, True, f"both say “{gold.text}”{detail}")
+    return None
+
+
 def by_spelling(gold: Mention, prediction: Mention) -> Verdict | None:
     if gold.terms ^ prediction.terms == _CANCER_OR_CARCINOMA and not gold.terms.isdisjoint(prediction.terms):
         return Verdict(Relation.SAME, True, "the same name, with “cancer” for “carcinoma”")
-    if gold.text.translate(_SPACING) == prediction.text.translate(_SPACING):
-        return Verdict(Relation.SAME, True, "the same name, apart from spacing")
     if gold.terms != prediction.terms or (gold.is_curated and prediction.is_curated):
         return None
     if _swaps_sites(gold, prediction):
@@ -50,6 +55,6 @@ def _is_clipped(short: Mention, long: Mention) -> bool:
 
 def _is_eponym_of(short: Mention, long: Mention) -> bool:
     """The lesion may stand in for "disease" or "syndrome", as in Kawasaki vasculitis."""
-    if short.noun or not short.concepts or long.concepts or not short.text.endswith(("disease", "syndrome")):
+    if short.noun or not short.concepts or long.concepts or not short.ends_generically:
         return False
     return short.terms.isdisjoint(VAGUE) and long.terms == short.terms | {long.noun}

@@ -1,5 +1,6 @@
 """Which terms exclude each other, which stand in for each other, and which imply others."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import permutations
@@ -12,6 +13,7 @@ Terms = frozenset[str]
 _LINES = list(read_word_list(Path(__file__).with_suffix(".txt")))
 _HEADINGS = ("opposed", "prefixes", "kindred", "endings")
 _TYPE_LETTERS = frozenset("abcdefghjklmnpqt")
+_NEURAL = re.compile(r"neuro(\w{6,})")  # neurosarcoidosis is a sarcoidosis
 _LIKE = "lik"  # the stem of -like
 
 
@@ -63,6 +65,8 @@ def implied_by(term: str) -> Terms:
         new = set(_IMPLIED_BY_TERM.get(current, ()))
         if current.endswith(_ENDINGS) and not current.startswith(("non", "pseudo")):
             new.update(*(_IMPLIED_BY_ENDING[ending] for ending in _ENDINGS if current.endswith(ending)))
+        if neural := _NEURAL.fullmatch(current):
+            new.add(neural[1])
         waiting += new - found
         found |= new
     return frozenset(found)
@@ -84,6 +88,11 @@ def negations(term: str) -> Terms:
     return frozenset({*swapped, term + _LIKE, term.removesuffix(_LIKE)} - {term})
 
 
+def is_turned(ones: Terms, others: Terms) -> bool:
+    """Whether one name has a term of the other with its sense turned."""
+    return not all(map(others.isdisjoint, map(negations, ones)))
+
+
 def contrast(ones: Terms, others: Terms) -> tuple[str, str] | None:
     """A term that only the first name has, with one that only the second has and that contradicts it."""
     only_ones, only_others = sorted(ones - others), others - ones
@@ -103,4 +112,7 @@ def _are_rival_designators(one: str, other: str) -> bool:
         return one.isdigit() and other.isdigit()
     if len(one) == 1 or len(other) == 1:
         return {one, other} <= _TYPE_LETTERS
-    return STAGES.isdisjoint((one, other)) and one.partition(".")[0] != other.partition(".")[0]
+    is_alike = one[0].isdigit() == other[0].isdigit() and STAGES.isdisjoint((one, other))
+    shorter, longer = sorted((one, other), key=len)
+    is_part = longer.startswith(shorter) and not longer[len(shorter)].isdigit()
+    return is_alike and not is_part

@@ -138,9 +138,7 @@ def read_sssom(text: str, path: Path) -> Release:
                 f"{path}, line {number}: a mapping needs subject_id, predicate_id and object_id, "
                 "separated by tabs. Download the file again."
             )
-        ids = sorted(
-            _ids((row["subject_id"], row["object_id"])), key=lambda id_: not id_.startswith("MONDO:")
-        )
+        ids = sorted(_ids((row["subject_id"], row["object_id"])), key=lambda id_: not id_.startswith("MONDO:"))
         if row["predicate_id"] == "skos:exactMatch" and not row.get("predicate_modifier") and len(ids) == 2:
             entries.append(Entry(ids[0], equivalents=(ids[1],)))
     return Release("mondo", _date_in(*(line for _, line in lines if "mapping_set_version" in line)), entries)
