@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from hoofbeats.auditing import audit as audit
+    from hoofbeats.building import build as build
+    from hoofbeats.comparison import compare as compare
     from hoofbeats.errors import HoofbeatsError as HoofbeatsError
     from hoofbeats.errors import InputError as InputError
     from hoofbeats.evaluation.contents import list_all as list_all
@@ -20,8 +23,10 @@ if TYPE_CHECKING:
     from hoofbeats.exports import export as export
     from hoofbeats.models import Model as Model
     from hoofbeats.records import Reply as Reply
+    from hoofbeats.reporting import report as report
     from hoofbeats.results import Result as Result
     from hoofbeats.results import Results as Results
+    from hoofbeats.reviewing import review as review
 
 _HOMES = {
     "HoofbeatsError": "errors",
@@ -30,6 +35,11 @@ _HOMES = {
     "Reply": "records",
     "Result": "results",
     "Results": "results",
+    "audit": "auditing",
+    "build": "building",
+    "compare": "comparison",
+    "report": "reporting",
+    "review": "reviewing",
     "export": "exports",
     "fetch": "evaluation.fetching",
     "grade": "evaluation.pairs",

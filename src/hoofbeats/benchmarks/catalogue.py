@@ -27,7 +27,11 @@ _ONE_DIAGNOSIS = {
     "likelihood": "options ranked by log-probability",
     "open": "name the diagnosis",
 }
-_CASE_TASKS = {**_ONE_DIAGNOSIS, "differential": "rank five diagnoses"}
+_CASE_TASKS = {
+    **_ONE_DIAGNOSIS,
+    "differential": "rank five diagnoses",
+    "pathway": "follow one patient through timed steps",
+}
 
 BENCHMARKS = {
     "cupcase": Entry("3,562 uncommon case reports", _ONE_DIAGNOSIS, "hoofbeats.benchmarks.cupcase:CupCase"),
@@ -36,6 +40,24 @@ BENCHMARKS = {
         {"rds": "rank five diagnoses before the confirming test", "rdc": "the same, with its result"},
         "hoofbeats.benchmarks.rarearena:RareArena",
     ),
+    "npcbench": Entry(
+        "nasopharyngeal carcinoma, from guidelines to whole care pathways",
+        {
+            "l1": "recall the guidelines",
+            "l2": "apply the guidelines",
+            "path": "read a pathology slide",
+            "seq": "name an MRI sequence",
+            "struct": "name a structure on MRI",
+            "t400": "stage the tumour from MRI",
+            "n400": "stage the nodes from MRI",
+            "l4": "plan a patient's care",
+            "l5": "revise care over time",
+            "carepath": "diagnose from images, then treat on that diagnosis",
+            "consult": "answer a consultation, graded by a rubric",
+        },
+        "hoofbeats.benchmarks.npcbench:NpcBench",
+    ),
+    "cases": Entry("your own cases, named with --data", _CASE_TASKS, "hoofbeats.benchmarks.cases:OwnCases"),
     "sample": Entry("20 invented cases, for trying things out", _CASE_TASKS, "hoofbeats.benchmarks.sample:Sample"),
 }
 

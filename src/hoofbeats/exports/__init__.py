@@ -6,7 +6,20 @@ from pathlib import Path
 from hoofbeats.errors import InputError
 from hoofbeats.study import DEFAULT_FOLDER, Study
 
-FORMATS = {"jsonl": "exports.steps:write_jsonl"}
+FORMATS = {
+    "jsonl": "exports.steps:write_jsonl",
+    "csv": "exports.items:write_csv",
+    "parquet": "exports.items:write_parquet",
+    "xlsx": "exports.items:write_xlsx",
+    "markdown": "exports.leaderboards:write_markdown",
+    "latex": "exports.leaderboards:write_latex",
+    "svg": "exports.figures:write_svg",
+    "pdf": "exports.figures:write_pdf",
+    "png": "exports.figures:write_png",
+    "npcbench": "exports.npcbench:write_official",
+    "dpo": "exports.training:write_preferences",
+    "chat": "exports.training:write_corrections",
+}
 """Each writer takes the study, `out` and `include_cases`, and returns how many rows or files it wrote."""
 
 
