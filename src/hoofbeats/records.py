@@ -16,6 +16,14 @@ class Record(Struct, frozen=True, omit_defaults=True):
     pass
 
 
+class Image(Record, frozen=True):
+    """An image file, read only when it is sent. Its hash stands for it in a reply's key."""
+
+    path: str
+    sha256: str
+    media_type: str
+
+
 class Case(Record, frozen=True):
     """One patient's story and its right answer. It knows nothing of prompts."""
 
@@ -25,17 +33,12 @@ class Case(Record, frozen=True):
     options: tuple[str, ...] = ()
     """The gold among its distractors, where the benchmark has any."""
     gold_index: int = 0
+    also_accepted: tuple[str, ...] = ()
+    """Further diagnoses that count as right."""
+    images: tuple[Image, ...] = ()
     cluster: str | None = None
     """What this case shares with others that are not independent of it: a patient or an article."""
     groups: dict[str, tuple[str, ...]] = {}
-
-
-class Image(Record, frozen=True):
-    """An image file, read only when it is sent. Its hash stands for it in a reply's key."""
-
-    path: str
-    sha256: str
-    media_type: str
 
 
 class Message(Record, frozen=True):
@@ -113,6 +116,8 @@ class Reply(Record, frozen=True):
     finish: Finish = Finish.STOP
     reasoning: str = ""
     """Reasoning that arrived apart from the text."""
+    trace: tuple[dict[str, object], ...] = ()
+    """The tool calls of a user's own agent, in whatever form it reports them."""
     logliks: tuple[tuple[float, ...] | None, ...] = ()
     """A row per context and a value per continuation; None where that context is too long."""
     usage: Usage = Usage()

@@ -79,6 +79,10 @@ class Result(Struct, frozen=True, kw_only=True):
     usage: Usage
     notes: list[str]
     provenance: Provenance
+    audit: list[str] = []
+    """What the audit finds wrong with the benchmark."""
+    cost: float | None = None
+    """Of the model's replies, estimated in US dollars; None where the price is unknown."""
     stale: bool = False
     """It was asked in a built-in wording that has changed since."""
 

@@ -13,7 +13,7 @@ from hoofbeats.errors import InputError
 from hoofbeats.grading.graders import Graders
 from hoofbeats.models import Ability
 from hoofbeats.models.baselines import Priors
-from hoofbeats.records import Episode, Item, Outcome, Reply
+from hoofbeats.records import Episode, Item, Outcome, Reply, Request
 from hoofbeats.results import SCALED, Metric
 
 C = TypeVar("C", bound=Grouped)
@@ -88,6 +88,10 @@ class Task(ABC, Generic[C, A]):
     def priors(self) -> Priors:
         """What the baselines may know."""
         return Priors((), "")
+
+    def baseline_reply(self, name: str, request: Request) -> Reply | None:
+        """A baseline's reply, where the priors are not enough to make it."""
+        return None
 
     @abstractmethod
     def ask(self, case: C, repeat: int) -> Episode[list[A]]:

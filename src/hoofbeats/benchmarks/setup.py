@@ -15,6 +15,8 @@ _Percent = Annotated[int, Meta(ge=1, le=WHOLE_CASE)]
 class Setup(Struct, frozen=True, kw_only=True):
     protocol: Protocol = "fair"
     data: str | None = None
+    columns: dict[str, str] = {}
+    """Our name for a column of the data, and the user's."""
     limit: Annotated[int, Meta(ge=1)] | None = None
     where: tuple[str, ...] = ()
     by: tuple[str, ...] = ()

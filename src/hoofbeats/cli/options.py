@@ -17,10 +17,26 @@ def _together(*options: Decorator) -> Decorator:
     return decorate
 
 
+def _as_mapping(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write NAME=YOURS, such as diagnosis=final_dx")
+    return {name.strip(): yours.strip() for name, _, yours in (pair.partition("=") for pair in pairs)}
+
+
 study = click.option("--study", metavar="DIR", default="hoofbeats-study", show_default=True, help="Where results live.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print machine-readable output alone.")
 quiet = click.option("--quiet", is_flag=True, help="Show no progress.")
-data = click.option("--data", metavar="PATH", help="Read the cases from here instead of downloading them.")
+data = _together(
+    click.option("--data", metavar="PATH", help="Read the cases from here instead of downloading them."),
+    click.option(
+        "--column",
+        "columns",
+        metavar="NAME=YOURS",
+        multiple=True,
+        callback=_as_mapping,
+        help="Which of your columns holds case, diagnosis, id and so on. Repeatable.",
+    ),
+)
 include_cases = click.option(
     "--include-cases", is_flag=True, help="Include the text of your own cases, and of the replies to them."
 )

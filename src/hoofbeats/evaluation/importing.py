@@ -25,6 +25,7 @@ def score(
     judgments: str | Path | None = None,
     label: str | None = None,
     data: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
     limit: int | None = None,
     where: str | Sequence[str] = (),
     by: str | Sequence[str] = (),
@@ -46,11 +47,17 @@ def score(
     path = Path(predictions)
     identity = {"provider": "file", "name": path.name, "sha256": file_hash(path)}
     judging = make_backend(judge, concurrency=concurrency, api_key_env=api_key_env) if judge else None
-    plan = Plan.load([task], Setup.checked(protocol=protocol, data=data, limit=limit, where=where, by=by, asking=False))
+    plan = Plan.load(
+        [task],
+        Setup.checked(protocol=protocol, data=data, columns=columns, limit=limit, where=where, by=by, asking=False),
+    )
     with Study(study, create=True) as opened:
         engine = Engine(opened.replies, Progress(quiet=quiet))
         graders = Graders(
-            Judge(judging, engine) if judging else None, bertscore_model=bertscore, judge_all=protocol == "paper"
+            Judge(judging, engine) if judging else None,
+            bertscore_model=bertscore,
+            judge_all=protocol == "paper",
+            labels=opened.labels,
         )
         plan.prepare(graders, [allow_host] if isinstance(allow_host, str) else allow_host)
 

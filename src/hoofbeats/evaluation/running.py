@@ -1,6 +1,6 @@
 """`run`: put benchmarks to models."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ def run(
     model: ModelLike | Sequence[ModelLike],
     *,
     data: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
     limit: int | None = None,
     where: str | Sequence[str] = (),
     by: str | Sequence[str] = (),
@@ -52,6 +53,7 @@ def run(
     setup = Setup.checked(
         protocol=protocol,
         data=data,
+        columns=columns,
         limit=limit,
         where=where,
         by=by,
@@ -72,7 +74,10 @@ def run(
     with Study(study, create=True) as opened:
         engine = Engine(opened.replies, Progress(quiet=quiet), finishes)
         graders = Graders(
-            Judge(judging, engine) if judging else None, bertscore_model=bertscore, judge_all=protocol == "paper"
+            Judge(judging, engine) if judging else None,
+            bertscore_model=bertscore,
+            judge_all=protocol == "paper",
+            labels=opened.labels,
         )
         plan.prepare(graders, _listed(allow_host))
         work = plan.assign(backends, _listed(allow_host))
@@ -83,7 +88,9 @@ def run(
         results: list[Result] = []
         for backend, tasks in work:
             for task in tasks:
-                informed = backend.knowing(task.priors()) if isinstance(backend, Baseline) else backend
+                informed = (
+                    backend.knowing(task.priors(), task.baseline_reply) if isinstance(backend, Baseline) else backend
+                )
                 results += scorer.results(task, _answers(engine, informed, task), backend.label, informed.identity)
             backend.release()
         for task in dict.fromkeys(task for _, tasks in work for task in tasks):

@@ -61,7 +61,7 @@ class Scorer:
         results = []
         for label in (f"baseline:{name}" for name in task.baselines):
             if label not in already_run:
-                baseline = Baseline(Model(label)).knowing(task.priors())
+                baseline = Baseline(Model(label)).knowing(task.priors(), task.baseline_reply)
                 answers = [answer for case in task.cases for answer in replay(Job(task.ask(case, 0)), baseline.guess)]
                 results += self.results(task, answers, label, baseline.identity, reference=True)
         return results

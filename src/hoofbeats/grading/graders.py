@@ -9,16 +9,25 @@ if TYPE_CHECKING:
     from hoofbeats.grading.bertscore import BertScore
     from hoofbeats.grading.diagnosis import DiagnosisGrader, Verdict
     from hoofbeats.grading.judge import Judge
+    from hoofbeats.study.labels import LabelBook
 
 Pair = tuple[str, str]
 """A gold and a prediction."""
 
 
 class Graders:
-    def __init__(self, judge: "Judge | None", *, bertscore_model: str | None = None, judge_all: bool = False) -> None:
+    def __init__(
+        self,
+        judge: "Judge | None",
+        *,
+        bertscore_model: str | None = None,
+        judge_all: bool = False,
+        labels: "LabelBook | None" = None,
+    ) -> None:
         self.judge = judge
         self.bertscore_model = bertscore_model
         self._judge_all = judge_all
+        self._labels = labels
         self.offline = cache(_diagnosis_grader)
         self.bertscore = cache(_bertscore)
 

@@ -2,17 +2,18 @@
 
 import copy
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 from hoofbeats.digests import digest, seeded_number
 from hoofbeats.errors import InputError
 from hoofbeats.models.backend import Ability, Backend, Call
 from hoofbeats.models.spec import Model
-from hoofbeats.records import Likelihood, Record, Reply
+from hoofbeats.records import Likelihood, Record, Reply, Request
 
 NAMES = ("random", "majority", "blind")
 _RULES_VERSION = 1
+TaskReply = Callable[[str, Request], Reply | None]
 _CODING_WORDS = frozenset({"unspecified", "other", "elsewhere", "encounter", "sequela"})
 
 
@@ -33,10 +34,11 @@ class Baseline(Backend):
         self.name = model.name
         self.abilities = frozenset({Ability.LIKELIHOOD} if self.name == "blind" else Ability)
         self._priors = Priors((), "")
+        self._from_task: TaskReply = lambda name, request: None
 
-    def knowing(self, priors: Priors) -> Self:
+    def knowing(self, priors: Priors, from_task: TaskReply) -> Self:
         informed = copy.copy(self)
-        informed._priors = priors
+        informed._priors, informed._from_task = priors, from_task
         informed.identity = {**self.identity, "rules": _RULES_VERSION, "priors": digest(priors).hex()}
         return informed
 
@@ -45,6 +47,8 @@ class Baseline(Backend):
 
     def guess(self, call: Call) -> Reply:
         request = call.request
+        if reply := self._from_task(self.name, request):
+            return reply
         if isinstance(request, Likelihood):
             # Its options have no labels, so a right reply is an option's position.
             choice = self._pick(call, {str(at): text for at, text in enumerate(request.continuations)})

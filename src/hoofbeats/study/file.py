@@ -6,8 +6,7 @@ from types import TracebackType
 from typing import Self
 
 from hoofbeats.errors import HoofbeatsError, InputError
-from hoofbeats.study.replies import ReplyLog
-from hoofbeats.study.scores import ScoreBook
+from hoofbeats.study import labels, replies, scores
 
 DEFAULT_FOLDER = "hoofbeats-study"
 FILE_NAME = "study.sqlite"
@@ -16,25 +15,9 @@ _APPLICATION_ID = 0x484F4F46  # "HOOF"
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS models (digest BLOB PRIMARY KEY, identity TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS requests (digest BLOB PRIMARY KEY, body TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS replies (
-    id INTEGER PRIMARY KEY,
-    model BLOB NOT NULL REFERENCES models,
-    request BLOB NOT NULL REFERENCES requests,
-    repeat INTEGER NOT NULL,
-    received REAL NOT NULL,
-    finish TEXT NOT NULL,
-    body TEXT NOT NULL
-);
-CREATE INDEX IF NOT EXISTS replies_by_key ON replies (model, request, repeat);
-CREATE TABLE IF NOT EXISTS results (id INTEGER PRIMARY KEY, slot BLOB NOT NULL UNIQUE, body TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS items (
-    result INTEGER NOT NULL REFERENCES results,
-    position INTEGER NOT NULL,
-    body TEXT NOT NULL,
-    PRIMARY KEY (result, position)
-) WITHOUT ROWID;
+{replies.SCHEMA}
+{scores.SCHEMA}
+{labels.SCHEMA}
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -57,8 +40,9 @@ class Study:
             self._prepare()
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"Cannot open {self.path}: {error}. Name another folder with --study.") from error
-        self.replies = ReplyLog(self._database)
-        self.scores = ScoreBook(self._database)
+        self.replies = replies.ReplyLog(self._database)
+        self.scores = scores.ScoreBook(self._database)
+        self.labels = labels.LabelBook(self._database)
 
     @staticmethod
     def exists(folder: str | Path) -> bool:

@@ -13,6 +13,21 @@ from msgspec.structs import astuple, replace
 from hoofbeats.digests import digest
 from hoofbeats.records import AskedElsewhere, Finish, Generate, Likelihood, Reply, Request, Usage
 
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS models (digest BLOB PRIMARY KEY, identity TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS requests (digest BLOB PRIMARY KEY, body TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS replies (
+    id INTEGER PRIMARY KEY,
+    model BLOB NOT NULL REFERENCES models,
+    request BLOB NOT NULL REFERENCES requests,
+    repeat INTEGER NOT NULL,
+    received REAL NOT NULL,
+    finish TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS replies_by_key ON replies (model, request, repeat);
+"""
+
 _encode = msgspec.json.Encoder(order="deterministic").encode
 _decode_reply = msgspec.json.Decoder(Reply).decode
 _decode_request = msgspec.json.Decoder(Generate | Likelihood | AskedElsewhere).decode

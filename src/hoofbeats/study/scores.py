@@ -10,6 +10,16 @@ from hoofbeats.digests import digest
 from hoofbeats.records import Item
 from hoofbeats.results import Result
 
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS results (id INTEGER PRIMARY KEY, slot BLOB NOT NULL UNIQUE, body TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS items (
+    result INTEGER NOT NULL REFERENCES results,
+    position INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (result, position)
+) WITHOUT ROWID;
+"""
+
 _encode = msgspec.json.Encoder().encode
 _decode_result = msgspec.json.Decoder(Result).decode
 _decode_item = msgspec.json.Decoder(Item).decode
