@@ -1,0 +1,30 @@
+"""The bound: send prompts and save the replies, and nothing else. Usage: bare_loop.py PROMPTS URL CONCURRENCY."""
+
+import asyncio
+import json
+import sqlite3
+import sys
+from pathlib import Path
+
+import aiohttp
+
+
+async def send_all(prompts: Path, url: str, concurrency: int) -> None:
+    database = sqlite3.connect("bare.sqlite", isolation_level=None)
+    database.executescript(
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; CREATE TABLE IF NOT EXISTS r (id, text)"
+    )
+    rows = map(json.loads, prompts.read_text().splitlines())
+
+    async def work(session: aiohttp.ClientSession) -> None:
+        for row in rows:
+            body = {"model": "instant", "messages": [{"role": "user", "content": row["prompt"]}]}
+            async with session.post(f"{url}/chat/completions", json=body) as response:
+                text = (await response.json())["choices"][0]["message"]["content"]
+            database.execute("INSERT INTO r VALUES (?, ?)", (row["id"], text))
+
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        await asyncio.gather(*(work(session) for _ in range(concurrency)))
+
+
+asyncio.run(send_all(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])))
