@@ -1,7 +1,9 @@
 """Results and their items. They are derived from replies, so a later run may replace them."""
 
+import hashlib
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import msgspec
 from msgspec.structs import replace
@@ -9,6 +11,7 @@ from msgspec.structs import replace
 from hoofbeats.digests import digest
 from hoofbeats.records import Item
 from hoofbeats.results import Result
+from hoofbeats.study.sheets import Marks, Roster, marks_of, roster_of
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS results (id INTEGER PRIMARY KEY, slot BLOB NOT NULL UNIQUE, body TEXT NOT NULL);
@@ -17,7 +20,13 @@ CREATE TABLE IF NOT EXISTS items (
     position INTEGER NOT NULL,
     body TEXT NOT NULL,
     PRIMARY KEY (result, position)
-) WITHOUT ROWID;
+);
+CREATE TABLE IF NOT EXISTS rosters (digest BLOB PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS marks (
+    result INTEGER PRIMARY KEY REFERENCES results,
+    roster BLOB NOT NULL REFERENCES rosters,
+    body BLOB NOT NULL
+);
 """
 
 _encode = msgspec.json.Encoder().encode
@@ -28,6 +37,7 @@ _decode_item = msgspec.json.Decoder(Item).decode
 class ScoreBook:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self._rosters: dict[bytes, Roster] = {}
 
     def save(self, result: Result, items: Sequence[Item]) -> None:
         """Replace the earlier result of the same experiment, unless this is only a trial of fewer cases."""
@@ -46,6 +56,23 @@ class ScoreBook:
                 "INSERT INTO items VALUES (?, ?, ?)",
                 ((result_id, position, _encode(item).decode()) for position, item in enumerate(items)),
             )
+            self._save_columns(result_id, items)
+
+    def _save_columns(self, result_id: int, items: Sequence[Item]) -> None:
+        roster, marks = (msgspec.msgpack.encode(part) for part in (roster_of(items), marks_of(items)))
+        key = hashlib.sha256(roster).digest()
+        self._database.execute("INSERT OR IGNORE INTO rosters VALUES (?, ?)", (key, roster))
+        self._database.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", (result_id, key, marks))
+        self._database.execute("DELETE FROM rosters WHERE digest NOT IN (SELECT roster FROM marks)")
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Inside it, reads see the study as it was at the first of them, whatever a run writes meanwhile."""
+        self._database.execute("SAVEPOINT reading")
+        try:
+            yield
+        finally:
+            self._database.execute("RELEASE reading")
 
     def results(self) -> list[Result]:
         """Every stored result, requested models first."""
@@ -64,6 +91,24 @@ class ScoreBook:
             (_slot(result),),
         )
         return (_decode_item(body) for (body,) in rows)
+
+    def items_at(self, result: Result, positions: Sequence[int]) -> dict[int, Item]:
+        rows = self._database.execute(
+            "SELECT position, body FROM items WHERE result = (SELECT id FROM results WHERE slot = ?) "
+            "AND position IN (SELECT value FROM json_each(?))",
+            (_slot(result), _encode(positions).decode()),
+        )
+        return {position: _decode_item(body) for position, body in rows}
+
+    def columns(self, result: Result) -> tuple[Roster, Marks]:
+        """The items as columns, in the order of `items`."""
+        key, marks = self._database.execute(
+            "SELECT roster, marks.body FROM marks JOIN results ON result = id WHERE slot = ?", (_slot(result),)
+        ).fetchone()
+        if key not in self._rosters:
+            (roster,) = self._database.execute("SELECT body FROM rosters WHERE digest = ?", (key,)).fetchone()
+            self._rosters[key] = msgspec.msgpack.decode(roster, type=Roster)
+        return self._rosters[key], msgspec.msgpack.decode(marks, type=Marks)
 
 
 def _slot(result: Result) -> bytes:
