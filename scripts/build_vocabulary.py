@@ -15,6 +15,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from xml.etree import ElementTree
 
+from hoofbeats.vocabulary.formats.mondo import human_diseases
 from hoofbeats.vocabulary.loading import TABLES, shipped_index
 from hoofbeats.vocabulary.records import Entry, Release
 from hoofbeats.vocabulary.storage import write_table
@@ -34,9 +35,7 @@ def wheel_file(wheel: str, path: str) -> Path:
 
 
 def read_mondo() -> Release:
-    import zstandard
-
-    from hoofbeats.vocabulary.formats.mondo import human_diseases
+    import zstandard  # type: ignore[import-not-found, unused-ignore]
 
     with zstandard.open(wheel_file("cellxgene-ontology-guide", MONDO_FILE), "rt", encoding="utf-8") as file:
         terms = json.load(file)

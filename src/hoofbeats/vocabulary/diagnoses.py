@@ -47,7 +47,9 @@ class DiagnosisReader:
         asides = tuple(mention(aside) for aside in aside_texts)
         first, *rest = self._clauses(text)
         head = mention(first.text)
-        negated = phrase.denied or (phrase.negated and not head.concepts)
+        # "Gout, infection excluded" still asserts gout; "gout and pseudogout excluded" does not.
+        is_one_claim = bool(rest) and all(clause.joint in (Joint.AND, Joint.CAUSE) for clause in rest)
+        negated = phrase.denied or (phrase.negated and (is_one_claim or not head.concepts))
         if not rest:
             return Diagnosis(head, head, head, None, (), asides, negated)
         main, cause = head, None
@@ -110,7 +112,7 @@ class DiagnosisReader:
     def _names_disease(self, text: str) -> bool:
         found = terms(text)
         if any(is_noun(term) or term in GENERIC for term in found):
-            return not (is_adjective(last := text.rpartition(" ")[2]) or last == "type")
+            return not (is_adjective(last := text.rpartition(" ")[2]) or last in ("type", "form", "variant"))
         return not VAGUE.issuperset(found) and bool(self._linker.mention(text).concepts)
 
 

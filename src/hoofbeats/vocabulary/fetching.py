@@ -40,6 +40,8 @@ def fetch_vocabulary(name: str, file: Path | None = None) -> FetchSummary:
         release = _read(name, file)
     path = fetched_folder() / f"{name}.release"
     earlier = read_table(path, Release).entries if path.exists() else []
+    if name == "mondo":
+        earlier = _without_outdated(earlier, release)
     entries = _combine([*earlier, *release.entries])
     write_table(path, Release(name, release.version, entries))
     load_vocabulary()  # builds the index now, so that no later command waits for it
@@ -79,6 +81,13 @@ def _parse(name: str, content: bytes, path: Path) -> Release | None:
     if name == "mondo" and "[Term]" in text:
         return mondo.read_obo(text, path)
     return None
+
+
+def _without_outdated(earlier: Sequence[Entry], release: Release) -> list[Entry]:
+    """A Mondo release is whole, so only the mappings outlive it. Orphanet's files each tell a part."""
+    if not any(entry.name for entry in release.entries):
+        return list(earlier)
+    return [Entry(entry.id, equivalents=entry.equivalents) for entry in earlier if entry.equivalents]
 
 
 def _combine(entries: Sequence[Entry]) -> list[Entry]:

@@ -11,7 +11,7 @@ import msgspec
 from hoofbeats.errors import HoofbeatsError
 from hoofbeats.inputs.downloads import home
 from hoofbeats.vocabulary.index import RULES, Index, build_index
-from hoofbeats.vocabulary.records import Entry, Release
+from hoofbeats.vocabulary.records import MONDO, Entry, Release
 from hoofbeats.vocabulary.storage import read_table, write_table
 from hoofbeats.vocabulary.vocabulary import Vocabulary
 
@@ -72,7 +72,7 @@ def _merged_index(fetched: Sequence[Release], digest: str) -> Index:
 
 def _with_newer_mondo(shipped: Release, fetched: Sequence[Release]) -> list[Release]:
     """A fetched Mondo term replaces the shipped one, so that a release's corrections take effect."""
-    entries = [entry for release in fetched for entry in release.entries]
+    entries = [entry for release in fetched for entry in release.entries if entry.id.startswith(MONDO)]
     superseded = {entry.id for entry in entries if entry.name}
     superseded |= {retired for entry in entries for retired in entry.equivalents}
     kept = [entry for entry in shipped.entries if not (entry.name and entry.id in superseded)]

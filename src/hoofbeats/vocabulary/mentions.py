@@ -52,7 +52,7 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
     concepts: tuple[str, ...]
     """The concepts that go by this very name."""
     is_curated: bool
-    """Whether Mondo or Orphanet has this very name, so that a link missing from the hierarchy means something."""
+    """Whether Mondo or Orphanet has this very name, so that a link missing from them means something."""
     senses: tuple[Sense, ...]
     """Those concepts or, failing any, the ones named by the largest parts that keep the noun."""
     short_forms: tuple[str, ...]
@@ -154,10 +154,9 @@ class Linker:
         for word in reversed(words(text)):
             if len(word) > 2 and self._is_unknown(word):
                 concepts, word_doubt = self._abbreviated(word, doubt)
+                rest = content.difference(word_terms(word))
                 if concepts:
-                    return tuple(
-                        Sense(concept, content.difference(word_terms(word))) for concept in concepts
-                    ), word_doubt
+                    return tuple(Sense(concept, rest) for concept in concepts), word_doubt
         return (), doubt
 
     def _largest_parts(self, found: list[str], content: frozenset[str], noun: str | None) -> tuple[Sense, ...]:

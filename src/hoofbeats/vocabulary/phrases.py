@@ -56,7 +56,8 @@ _EXPLANATION = re.compile(
 _LEAD_IN = re.compile(
     r"(?:\d{1,2}[.)] |[-+•] ?|(?:the )?(?:(?:most )?(?:likely|probable|final|primary) )?diagnosis(?: is| of|:) "
     r"|(?:most )?(?:likely|possibl[ey]|probabl[ey]|suspected|presumed|presumptive|potential) "
-    r"|(?:the|this) (?:\w+ )?is (?:most )?(?=consistent|suggestive)|(?:the patient has|this is|it is|an? case of) (?!not? )"
+    r"|(?:the|this) (?:\w+ )?is (?:most )?(?=consistent|suggestive)"
+    r"|(?:the patient has|this is|it is|an? case of) (?!not? )"
     r"|(?:suspicious for|suspicion of|consistent with|suggestive of|concern for|also known as|aka|formerly"
     r"|e\.g\.|i\.e\.|such as|specifically|including),? )+"
 )

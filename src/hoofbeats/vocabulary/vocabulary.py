@@ -34,7 +34,7 @@ class Vocabulary:
         names = (diagnosis.whole, diagnosis.main, diagnosis.head, *diagnosis.asides)
         listed = [curie for mention in names if not mention.doubt for curie in mention.concepts]
         filed = self.filed_under(diagnosis.head)
-        partial = [sense.concept for sense in diagnosis.head.senses]
+        partial = [] if diagnosis.head.doubt else [sense.concept for sense in diagnosis.head.senses]
         return next((self.concepts[curie] for curie in (*listed, *filed, *partial)), None)
 
     def by_id(self, curie: str) -> Concept | None:
@@ -74,7 +74,7 @@ class Vocabulary:
 
     def _find_top(self, top: str) -> str | None:
         concept = self.by_id(top) if top.startswith(ICD) else self.link(top)
-        return concept and concept.id
+        return concept.id if concept else None
 
     def _ancestor_ids(self, curie: str) -> frozenset[str]:
         parents = self.concepts[curie].parents

@@ -21,6 +21,8 @@ def by_disease_and_cause(truth: Diagnosis, answer: Diagnosis, relate: Relate, vo
         return verdict
     heads = relate(truth.head, answer.head)
     if heads is None:
+        if verdict and verdict.relation is Relation.SAME and not (truth.cause and answer.cause):
+            return verdict.doubted("they lead with different parts")
         return verdict if truth.head.noun and truth.head.noun == answer.head.noun else None
     if heads.relation is Relation.DIFFERENT:
         return heads

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hoofbeats.grading.diagnosis.causes import by_disease_and_cause
-from hoofbeats.grading.diagnosis.families import ANY_FAMILY, breadth, is_category
+from hoofbeats.grading.diagnosis.company import Company
+from hoofbeats.grading.diagnosis.families import is_category
 from hoofbeats.grading.diagnosis.meaning import Meanings
 from hoofbeats.grading.diagnosis.names import NameComparer
 from hoofbeats.grading.diagnosis.short_forms import spell_out
@@ -29,6 +30,7 @@ class DiagnosisGrader:
         self._vocabulary = vocabulary
         self._read = lru_cache(maxsize=1 << 15)(vocabulary.read)
         self._relate = NameComparer(vocabulary, meanings).relate
+        self._company = Company(vocabulary, self._relate)
         self._strangers = Strangers(vocabulary, meanings)
 
     def grade(self, gold: str, prediction: str) -> Verdict:
@@ -48,7 +50,7 @@ class DiagnosisGrader:
             return verdict
         verdict = by_disease_and_cause(truth, answer, self._relate, self._vocabulary)
         if verdict and verdict.is_match:
-            verdict = self._with_company(verdict, truth, answer)
+            verdict = self._company.weigh(verdict, truth, answer)
         if verdict is None or verdict.relation in (Relation.BROADER, Relation.TOO_BROAD):
             return self._by_asides(truth, answer, verdict)
         return verdict
@@ -74,34 +76,6 @@ class DiagnosisGrader:
         if verdict.relation is Relation.SAME and gold.terms == prediction.terms:
             return verdict
         return None
-
-    def _with_company(self, verdict: Verdict, truth: Diagnosis, answer: Diagnosis) -> Verdict:
-        """Weighs what "with" and "and" add to two diagnoses that otherwise match."""
-        if truth.whole is truth.main and answer.whole is answer.main:
-            return verdict
-        wholes = self._relate(truth.whole, answer.whole)
-        if wholes and wholes.relation is Relation.DIFFERENT:
-            return wholes.doubted("they agree on the main disease")
-        for joint, part in truth.others:
-            if joint not in (Joint.OR, Joint.COMMA) and not self._is_among(part, answer):
-                if joint is Joint.WITH and self._is_family(truth):
-                    reason = f"the prediction lacks “{part.text}”, which sets the gold apart within its family"
-                    return wholes or Verdict(Relation.DIFFERENT, False, reason)
-                if joint is Joint.AND and verdict.relation is Relation.SAME:
-                    verdict = Verdict(Relation.BROADER, verdict.certain, verdict.reason)
-                return verdict.doubted(f"the gold also has “{part.text}”")
-        for joint, part in answer.others:
-            if joint is Joint.WITH and not self._is_among(part, truth):
-                return verdict.doubted(f"the prediction adds “{part.text}”")
-        return verdict
-
-    def _is_family(self, diagnosis: Diagnosis) -> bool:
-        """After a disease, "with" brings a complication; after a family, it says which member is meant."""
-        return bool(diagnosis.whole.concepts) or breadth(diagnosis.main, self._vocabulary) > ANY_FAMILY
-
-    def _is_among(self, part: Mention, diagnosis: Diagnosis) -> bool:
-        verdicts = (self._relate(part, other) for _, other in diagnosis.others)
-        return any(verdict and verdict.relation is Relation.SAME for verdict in verdicts)
 
     def _by_asides(self, truth: Diagnosis, answer: Diagnosis, so_far: Verdict | None) -> Verdict | None:
         """Brackets may give another name or the subtype meant, but may not slip in a second guess."""
@@ -148,7 +122,9 @@ def _by_form(truth: Diagnosis, answer: Diagnosis) -> Verdict | None:
         side = "prediction" if answer.negated else "gold"
         return Verdict(Relation.DIFFERENT, answer.negated, f"the {side} denies a diagnosis, and states none")
     if gold.text == prediction.text:
-        return Verdict(Relation.SAME, True, "the same name")
+        unmatched = [part.text for joint, part in truth.others if (joint, part) not in answer.others]
+        doubt = f"the gold goes on to “{unmatched[0]}”" if unmatched else ""
+        return Verdict(Relation.SAME, True, "the same name").doubted(doubt)
     if is_category(prediction) and not gold.terms <= prediction.terms:
         return Verdict(Relation.TOO_BROAD, True, f"“{prediction.text}” names no particular disease")
     if not gold.terms:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hoofbeats.grading.diagnosis.word_relations import contrast, implied_by, with_implied
 from hoofbeats.vocabulary import Vocabulary
-from hoofbeats.vocabulary.lexicon import GENERIC, VAGUE, is_designator, term_set
+from hoofbeats.vocabulary.lexicon import GENERIC, INCIDENTAL, VAGUE, is_designator, term_set
 from hoofbeats.vocabulary.mentions import Mention
 from hoofbeats.vocabulary.naming import is_abbreviation
 from hoofbeats.vocabulary.records import ICD
@@ -50,7 +50,7 @@ class Meanings:
         )
 
     def descends(self, specific: Mention, concept: str) -> bool:
-        for own, _ in specific.senses:
+        for own, _ in specific.senses:  # noqa: SIM110 (called too often for a generator)
             if concept == own or concept in self._vocabulary.ancestor_ids(own):
                 return True
         return False
@@ -69,7 +69,7 @@ class Meanings:
     def covers(self, general: Mention, specific: Mention, ignored: frozenset[str]) -> Containment | None:
         """Whether all that `general` says, but for the ignored terms, is also true of `specific`."""
         if general.is_curated:
-            ignored = frozenset()
+            ignored -= INCIDENTAL
         stated = with_implied(specific.terms)
         if specific.terms < general.terms and not general.terms - ignored <= stated:
             return None
@@ -122,5 +122,5 @@ def _is_same_kind(general: Mention, specific: Mention) -> bool:
         return is_heading or not implied_by(specific.noun).isdisjoint(general.terms)
     if general.concepts and specific.concepts and general.ends_generically:
         return all(term in VAGUE or is_designator(term) for term in specific.terms - general.terms)
-    last_word = term_set(specific.text.rpartition(" ")[2])
-    return bool(general.senses or general.noun) or general.ends_generically or last_word <= general.terms
+    last_word = with_implied(term_set(specific.text.rpartition(" ")[2]))
+    return bool(general.senses or general.noun) or general.ends_generically or bool(last_word & general.terms)

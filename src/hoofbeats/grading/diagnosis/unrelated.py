@@ -45,11 +45,11 @@ class Strangers:
 
     def _ignorance(self, side: str, name: Mention) -> str:
         """An unknown eponym could be any disease, and a long description could be of any."""
-        if name.senses:
+        if name.concepts:
             return ""
         has_unknown_word = None in map(self._vocabulary.usage, name.terms - VAGUE)
-        may_be_eponym = name.noun is None and (name.ends_generically or has_unknown_word)
-        if may_be_eponym or len(name.terms) > _LONGEST_PLAIN_NAME:
+        is_obscure = not name.senses and (has_unknown_word or len(name.terms) > _LONGEST_PLAIN_NAME)
+        if is_obscure or (name.ends_generically and not name.terms <= VAGUE):
             return f"the {side} is not a name that the vocabulary knows"
         return ""
 
