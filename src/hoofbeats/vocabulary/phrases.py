@@ -41,6 +41,7 @@ _JOINTS = {
     r" (?:as|with)|(?:complicated|accompanied) by|(?:along|together) with|with(?:out)?|causing|leading to"
     r"|resulting in|harbou?ring) ",
     Joint.CAUSE: r",? (?:(?:most )?(?:likely|possibly|probably) )?(?:due to|secondary to|caused by|induced by"
+    r"|triggered by|precipitated by|attributed to|owing to"
     r"|related to|associated with|resulting from|arising (?:from|in)|from|following|after|complicating"
     r"|in the (?:setting|context) of|as an? (?:result|complication|manifestation) of) ",
     Joint.OR: r",? (?:and/or|or|vs\.?|versus) |; |(?<=[a-z]{3});|\|| / |(?<=[a-z]{3})/(?=[a-z]{3})",

@@ -82,7 +82,7 @@ class DiagnosisGrader:
         for aside in truth.asides:
             if aside.text == answer.main.text and aside.is_short_form:
                 return Verdict(Relation.SAME, True, f"the gold itself gives “{aside.text}” as its short form")
-        for aside in _other_names(answer):
+        for aside in _other_names(answer)[:1]:
             verdict = self._relate(truth.main, aside)
             if verdict and verdict.is_match and (not so_far or verdict.relation is Relation.SAME):
                 if answer.head.concepts and not so_far:

@@ -9,6 +9,7 @@ from hoofbeats.vocabulary.lexicon import COURSE, INCIDENTAL, SITES, VAGUE, is_de
 from hoofbeats.vocabulary.mentions import Mention
 
 _CATEGORY_LENGTH = len("ICD10CM:A00")
+_DETAILED_NAME = 3
 _INHERITANCE = term_set("autosomal dominant recessive X-linked hereditary")
 _INFECTION = term_set("infection virus")
 
@@ -55,7 +56,10 @@ class Kinds:
             verdict = self._as_shortened(gold, prediction) or _narrower(gold, prediction, downward)
         else:
             return None
-        return verdict.doubted("the vocabulary lists them apart" if gold.is_curated and prediction.is_curated else "")
+        if verdict.relation is Relation.TOO_BROAD:
+            return verdict
+        general, specific = (prediction, gold) if upward else (gold, prediction)
+        return verdict.doubted(_listing_doubt(general, specific))
 
     def _as_shortened(self, short: Mention, full: Mention) -> Verdict | None:
         """An unlisted name that fits one listed disease alone is that disease, and not its family."""
@@ -73,7 +77,8 @@ class Kinds:
         """Where no subtype goes by it, "acute" or "primary" mostly says what is usually so."""
         if gold.is_curated and prediction.is_curated:
             return False
-        return gold.terms ^ prediction.terms <= COURSE | INCIDENTAL and gold.terms != prediction.terms
+        unshared = (gold.terms - with_implied(prediction.terms)) | (prediction.terms - with_implied(gold.terms))
+        return bool(unshared) and unshared <= COURSE | INCIDENTAL
 
     def _but_for_course(self, gold: Mention, prediction: Mention) -> Verdict | None:
         course = (gold.terms ^ prediction.terms) & COURSE
@@ -118,6 +123,14 @@ class Kinds:
             return ""
         has_subtypes = any(self._vocabulary.concepts[curie].breadth for curie in general.concepts)
         return "" if has_subtypes else "that may be a detail and not a subtype"
+
+
+def _listing_doubt(general: Mention, specific: Mention) -> str:
+    if general.is_curated and specific.is_curated:
+        return "the vocabulary lists them apart"
+    if specific.is_curated and not general.concepts and len(general.terms - INCIDENTAL) >= _DETAILED_NAME:
+        return f"“{general.text}” is not listed, and may be another name for it"
+    return ""
 
 
 def _narrower(gold: Mention, prediction: Mention, how: Containment) -> Verdict:

@@ -30,7 +30,7 @@ def by_resemblance(gold: Mention, prediction: Mention) -> Verdict | None:
     if gold.is_curated and prediction.is_curated:
         return None
     ours, theirs = gold.terms - prediction.terms - INCIDENTAL, prediction.terms - gold.terms - INCIDENTAL
-    if ours and theirs and are_kindred(ours | theirs) and gold.terms & prediction.terms:
+    if ours and theirs and are_kindred(ours | theirs) and (gold.terms & prediction.terms) - INCIDENTAL:
         reason = f"the same name, if {prediction.quote(theirs)} stands for {gold.quote(ours)}"
         return Verdict(Relation.SAME, False, reason)
     for short, long in ((gold, prediction), (prediction, gold)):
