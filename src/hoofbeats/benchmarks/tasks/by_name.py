@@ -13,6 +13,7 @@ from hoofbeats.records import Case, Grade, Item, Ruling
 
 UNCERTAIN = "uncertain"
 Scores = dict[str, float]
+_BEST_FIRST = (Relation.SAME, Relation.BROADER, Relation.NARROWER, Relation.TOO_BROAD, Relation.DIFFERENT)
 
 
 class Named(NamedTuple):
@@ -46,6 +47,31 @@ class ByName(WrittenTask[Named]):
             f"The grader is unsure of a diagnosis in {unsure:,} of {len(tally.items):,} replies. "
             "--judge SPEC sends only those pairs to a model."
         ]
+
+
+def verdicts_on(answers: Sequence[Named], graders: Graders) -> list[list[Verdict | None]]:
+    """For each name in each answer, its best verdict against any accepted diagnosis; None if a judge gave none."""
+    verdicts = graders.diagnoses(
+        (gold, name) for case, _, names, _ in answers for gold in (case.gold, *case.also_accepted) for name in names
+    )
+
+    def against_all(case: Case, name: str) -> Verdict | None:
+        if not case.also_accepted:
+            return verdicts[case.gold, name]
+        best = _best([verdicts[gold, name] for gold in (case.gold, *case.also_accepted)])
+        return best and graders.settled(case.gold, name, best, case.also_accepted)
+
+    return [[against_all(case, name) for name in names] for case, _, names, _ in answers]
+
+
+def _best(verdicts: Sequence[Verdict | None]) -> Verdict | None:
+    given = [verdict for verdict in verdicts if verdict]
+    best = min(given, key=lambda verdict: (_BEST_FIRST.index(verdict.relation), not verdict.certain), default=None)
+    if best is None or (best.relation is Relation.SAME and best.certain):
+        return best
+    if len(given) < len(verdicts):
+        return None
+    return best if all(verdict.certain for verdict in given) else best.doubted("another accepted diagnosis may fit")
 
 
 def graded(names: Sequence[str], verdicts: Sequence[Verdict], score: Callable[[tuple[Relation, ...]], Scores]) -> Grade:

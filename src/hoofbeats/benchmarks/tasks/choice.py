@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from hoofbeats.answers.choice import is_bare_choice, read_choice
 from hoofbeats.benchmarks.options import comparable
 from hoofbeats.benchmarks.tasks.single_case import WrittenTask
-from hoofbeats.benchmarks.tasks.with_options import WithOptions
+from hoofbeats.benchmarks.tasks.with_options import WithOptions, is_right
 from hoofbeats.benchmarks.visible import Visible
 from hoofbeats.inputs.tables import Columns, Row
 from hoofbeats.models.baselines import Priors
-from hoofbeats.records import Case, Generate, Grade, Item, Message, PlainStyle, Reply
+from hoofbeats.records import Case, Generate, Grade, Item, PlainStyle, Reply
 
 _DIGITS = "123456789"
 _RIGHT = Grade({"accuracy": 1.0})
@@ -35,6 +35,10 @@ class Choice(WithOptions, WrittenTask[Item]):
     def labels(self) -> str:
         return _DIGITS if self.as_in_paper else ascii_uppercase
 
+    @property
+    def most_options(self) -> int:
+        return len(self.labels)
+
     def priors(self) -> Priors:
         return Priors((), self.labels[self.commonest_position()])
 
@@ -42,7 +46,7 @@ class Choice(WithOptions, WrittenTask[Item]):
         options = dict(zip(self.labels, case.options, strict=False))
         listed = "\n".join(f"{label}. {option}" for label, option in options.items())
         return Generate(
-            (Message("user", self.template.fill(case=text, options=listed)),),
+            self.question(case, self.template.fill(case=text, options=listed)),
             options,
             temperature=0.0 if self.as_in_paper else None,
             plain=PlainStyle(stop="\n"),
@@ -55,7 +59,7 @@ class Choice(WithOptions, WrittenTask[Item]):
             item,
             outcome=visible.outcome(answered=chosen is not None),
             answer=None if chosen is None else self.labels[chosen],
-            grade=_RIGHT if chosen == case.gold_index else item.grade,
+            grade=_RIGHT if chosen is not None and is_right(case, chosen) else item.grade,
         )
 
     def _carefully(self, visible: Visible, case: Case) -> int | None:

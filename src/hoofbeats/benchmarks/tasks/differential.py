@@ -9,13 +9,13 @@ from hoofbeats.answers.differential import read_differential
 from hoofbeats.benchmarks import prompts
 from hoofbeats.benchmarks.options import comparable
 from hoofbeats.benchmarks.tally import Tally, complement, numbered
-from hoofbeats.benchmarks.tasks.by_name import UNCERTAIN, ByName, Named, Scores, graded
+from hoofbeats.benchmarks.tasks.by_name import UNCERTAIN, ByName, Named, Scores, graded, verdicts_on
 from hoofbeats.benchmarks.visible import Visible
 from hoofbeats.grading.diagnosis import Relation
 from hoofbeats.grading.diagnosis.verdict import Verdict
 from hoofbeats.grading.graders import Graders
 from hoofbeats.models.baselines import Priors
-from hoofbeats.records import Case, Generate, Item, Message, Outcome, Reply
+from hoofbeats.records import Case, Generate, Item, Outcome, Reply
 from hoofbeats.results import Metric
 
 LENGTH = 5
@@ -42,7 +42,7 @@ class Differential(ByName):
         return Priors(tuple(golds), listed)
 
     def request(self, case: Case, text: str) -> Generate:
-        return Generate((Message("user", self.template.fill(case=text)),))
+        return Generate(self.question(case, self.template.fill(case=text)))
 
     def read(self, case: Case, reply: Reply, item: Item) -> Named:
         visible = Visible.of(reply)
@@ -55,10 +55,9 @@ class Differential(ByName):
         return Named(case, item, names, visible.text)
 
     def grade(self, answers: list[Named], graders: Graders) -> list[Item]:
-        verdicts = graders.diagnoses((answer.case.gold, name) for answer in answers for name in answer.names)
         return [
-            with_verdicts(item, names, [verdicts[case.gold, name] for name in names])
-            for case, item, names, _ in answers
+            with_verdicts(answer.item, answer.names, verdicts)
+            for answer, verdicts in zip(answers, verdicts_on(answers, graders), strict=True)
         ]
 
     def disease_of(self, item: Item) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from hoofbeats.benchmarks.base import Unavailable
 from hoofbeats.benchmarks.tally import Tally
-from hoofbeats.benchmarks.tasks.with_options import WithOptions
+from hoofbeats.benchmarks.tasks.single_case import NO_IMAGES
+from hoofbeats.benchmarks.tasks.with_options import WithOptions, is_right
 from hoofbeats.benchmarks.visible import Visible
 from hoofbeats.grading.graders import Graders
 from hoofbeats.models import Ability
@@ -26,6 +28,10 @@ class OptionLikelihood(WithOptions):
 
     def prompt_name(self) -> str:
         return "likelihood"
+
+    def prepare(self, graders: Graders) -> None:
+        if self.shows_images:
+            raise Unavailable(f"{self.title} cannot show images. Add --control {NO_IMAGES} to score the text alone.")
 
     def priors(self) -> Priors:
         return Priors((), str(self.commonest_position()))
@@ -51,8 +57,8 @@ def _graded(item: Item, case: Case, logliks: Sequence[float]) -> Item:
     likeliest = logliks.index(max(logliks))
     second, first = sorted(logliks)[-2:]
     scores = {
-        "acc": likeliest == case.gold_index,
-        "acc_norm": per_character.index(max(per_character)) == case.gold_index,
+        "acc": is_right(case, likeliest),
+        "acc_norm": is_right(case, per_character.index(max(per_character))),
         "near_tie": first - second < NEAR_TIE,
     }
     grade = Grade({name: 1.0 for name, met in scores.items() if met})

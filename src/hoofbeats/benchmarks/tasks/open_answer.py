@@ -9,14 +9,14 @@ from hoofbeats.answers.differential import read_diagnosis
 from hoofbeats.benchmarks.base import Unavailable
 from hoofbeats.benchmarks.options import without_full_stop
 from hoofbeats.benchmarks.tally import Tally
-from hoofbeats.benchmarks.tasks.by_name import UNCERTAIN, ByName, Named, Scores, graded
+from hoofbeats.benchmarks.tasks.by_name import UNCERTAIN, ByName, Named, Scores, graded, verdicts_on
 from hoofbeats.benchmarks.visible import Visible
 from hoofbeats.digests import seeded_number
 from hoofbeats.errors import HoofbeatsError
 from hoofbeats.grading.diagnosis import Relation
 from hoofbeats.grading.graders import Graders
 from hoofbeats.models.baselines import Priors
-from hoofbeats.records import Case, Generate, Item, Message, Outcome, PlainStyle, Reply
+from hoofbeats.records import Case, Generate, Item, Outcome, PlainStyle, Reply
 from hoofbeats.results import Metric
 
 _PAPER_ENCODER = "microsoft/deberta-xlarge-mnli"
@@ -53,7 +53,7 @@ class OpenAnswer(ByName):
         return Priors(tuple(golds), golds[0])
 
     def request(self, case: Case, text: str) -> Generate:
-        messages = (Message("user", self.template.fill(case=text)),)
+        messages = self.question(case, self.template.fill(case=text))
         if self.as_in_paper:
             return Generate(messages, temperature=0.0, plain=_PAPER_STYLE)
         return Generate(messages, plain=PlainStyle(stop="\n"))
@@ -68,12 +68,10 @@ class OpenAnswer(ByName):
         return Named(case, item, (name,) if name else (), text if answer else "")
 
     def grade(self, answers: list[Named], graders: Graders) -> list[Item]:
-        verdicts = graders.diagnoses((answer.case.gold, name) for answer in answers for name in answer.names)
         items = []
-        for case, item, names, _ in answers:
-            verdict = verdicts[case.gold, names[0]] if names else None
-            if verdict:
-                items.append(replace(item, grade=graded(names, [verdict], _scores)))
+        for (_, item, names, _), verdicts in zip(answers, verdicts_on(answers, graders), strict=True):
+            if names and verdicts[0]:
+                items.append(replace(item, grade=graded(names, [verdicts[0]], _scores)))
             else:
                 items.append(replace(item, outcome=Outcome.UNGRADED) if names else item)
         return self._with_bertscore(items, answers, graders)
@@ -89,13 +87,15 @@ class OpenAnswer(ByName):
         if not self._encoder:
             return items
         tidy = str if self.as_in_paper else without_full_stop
-        other_golds = self._other_golds()
-        pairs = [
-            (tidy(answer.text), tidy(gold))
+        others = self._other_cases()
+        references = [
+            (answer.text, (case.gold, *case.also_accepted))
             for answer in answers
-            for gold in (answer.case.gold, other_golds[answer.case.id])
+            for case in (answer.case, others[answer.case.id])
         ]
-        f1 = graders.bertscore(self._encoder).f1(pairs)
+        pairs = [(tidy(text), tidy(gold)) for text, golds in references for gold in golds]
+        scores = iter(graders.bertscore(self._encoder).f1(pairs))
+        f1 = [max(next(scores) for _ in golds) for _, golds in references]
         return [
             replace(
                 item,
@@ -104,11 +104,11 @@ class OpenAnswer(ByName):
             for item, *own in zip(items, f1[::2], f1[1::2], strict=True)
         ]
 
-    def _other_golds(self) -> dict[str, str]:
-        """For each case, the gold of the next one in a seeded order. A lone case borrows from those not asked."""
+    def _other_cases(self) -> dict[str, Case]:
+        """For each case, the next one in a seeded order. A lone case borrows from those not asked."""
         pool = self.cases if len(self.cases) > 1 else self.all_cases
         order = sorted(pool, key=lambda case: seeded_number(self.setup.seed, case.id))
-        return {case.id: following.gold for case, following in zip(order, [*order[1:], order[0]], strict=True)}
+        return {case.id: following for case, following in zip(order, [*order[1:], order[0]], strict=True)}
 
 
 @cache

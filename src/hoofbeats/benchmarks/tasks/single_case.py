@@ -14,9 +14,11 @@ from hoofbeats.benchmarks.setup import WHOLE_CASE, Setup
 from hoofbeats.benchmarks.visible import NO_REPLY
 from hoofbeats.errors import InputError
 from hoofbeats.inputs.tables import Columns, Row
-from hoofbeats.records import Case, Episode, Generate, Item, Outcome, Reply
+from hoofbeats.models import Ability
+from hoofbeats.records import Case, Episode, Generate, Item, Message, Outcome, Reply
 
 NO_CASE = "no-case"
+NO_IMAGES = "no-images"
 _WITHHELD = "(not shown)"
 
 
@@ -26,7 +28,14 @@ class CaseTask(Task[Case, A]):
 
     def __init__(self, name: str, source: Source, cases: Sequence[Case], setup: Setup) -> None:
         self.as_in_paper = setup.protocol == "paper"
+        self.published = cases
+        """Every row as the data has it: none set aside, restyled or shuffled."""
+        if any(case.images for case in cases):
+            self.controls = (*self.controls, NO_IMAGES)
         super().__init__(name, source, cases, setup)
+        self.shows_images = setup.control not in (NO_CASE, NO_IMAGES) and any(case.images for case in self.cases)
+        if self.shows_images:
+            self.needs |= {Ability.IMAGES}
         self.template = self.choose_prompt()
         self.prompt = self.template.record()
         self._revealer = Revealer(setup)
@@ -42,17 +51,21 @@ class CaseTask(Task[Case, A]):
     def usable(self, cases: Sequence[Case]) -> Sequence[Case]:
         kept = []
         for case in cases:
-            if not self.as_in_paper and (fault := self.fault(case)):
+            if fault := self.obstacle(case) or (not self.as_in_paper and self.fault(case)):
                 self.set_aside.setdefault(fault, []).append(case.id)
             else:
                 kept.append(case)
         return kept
 
+    def obstacle(self, case: Case) -> str | None:
+        """Why no protocol can ask this row."""
+        return None
+
     def fault(self, case: Case) -> str | None:
         """Why the fair protocol does not ask this row."""
         if not is_real_diagnosis(case.gold):
             return "no real gold"
-        return "empty case" if self.setup.asking and not case.text.strip() else None
+        return "empty case" if self.setup.asking and not (case.text.strip() or case.images) else None
 
     def shown(self, case: Case) -> list[str]:
         """The case's text at each reveal step."""
@@ -68,6 +81,7 @@ class CaseTask(Task[Case, A]):
             reply.id,
             reveal=reveal,
             repeat=repeat,
+            details={"also_accepted": case.also_accepted} if case.also_accepted else {},
             cluster=case.cluster,
             groups=case.groups,
         )
@@ -83,6 +97,9 @@ class WrittenTask(CaseTask[A]):
 
     @abstractmethod
     def read(self, case: Case, reply: Reply, item: Item) -> A: ...
+
+    def question(self, case: Case, prompt: str) -> tuple[Message, ...]:
+        return (Message("user", prompt, case.images if self.shows_images else ()),)
 
     def ask(self, case: Case, repeat: int) -> Episode[list[A]]:
         replies = yield [self.request(case, text) for text in self.shown(case)]

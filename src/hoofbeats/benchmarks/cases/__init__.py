@@ -1,0 +1,36 @@
+"""The user's own cases, from whatever file they are in. They are private."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from hoofbeats.benchmarks.base import Benchmark, Source, Task
+from hoofbeats.benchmarks.cases.reading import read_cases
+from hoofbeats.benchmarks.pathways import pathway_tasks
+from hoofbeats.benchmarks.setup import Setup
+from hoofbeats.benchmarks.tasks import case_task
+from hoofbeats.errors import InputError
+from hoofbeats.inputs.hub import locate
+from hoofbeats.inputs.tables import file_hash
+from hoofbeats.records import Case
+
+BUILT_CASES = "cases.jsonl"
+"""Where a folder that `hoofbeats build` wrote has its cases, among other tables."""
+
+
+class OwnCases(Benchmark):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        if not setup.data:
+            raise InputError("Name your cases with --data: a file, a folder, or ORG/NAME on the Hugging Face Hub.")
+        self._paths, self._origin = locate(setup.data, "test", main_file=BUILT_CASES)
+
+    def tasks(self, name: str) -> Sequence[Task[Any, Any]]:
+        if name == "pathway":
+            return pathway_tasks("cases", self._paths[0], self.setup, private=True)
+        return [case_task(name, *self._loaded, self.setup)]
+
+    @cached_property
+    def _loaded(self) -> tuple[Source, list[Case]]:
+        cases, notes = read_cases(self._paths, self.setup)
+        return Source("cases", {**self._origin, "sha256": file_hash(*self._paths)}, private=True, notes=notes), cases
