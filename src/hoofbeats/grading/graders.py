@@ -1,9 +1,12 @@
 """The graders of one run. Each is loaded when first needed and then shared by every model and task."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self
+
+from hoofbeats.grading.overrides import Overrides
+from hoofbeats.records import Ruling
 
 if TYPE_CHECKING:
     from hoofbeats.grading.bertscore import BertScore
@@ -27,7 +30,7 @@ class Graders:
         self.judge = judge
         self.bertscore_model = bertscore_model
         self._judge_all = judge_all
-        self._labels = labels
+        self._overrides = Overrides(labels.opinions().values() if labels else ())
         self.offline = cache(_diagnosis_grader)
         self.bertscore = cache(_bertscore)
 
@@ -53,7 +56,18 @@ class Graders:
             ]
             judged = self.judge.ask([about_pair(*pair) for pair in unsure])
             verdicts.update(zip(unsure, judged, strict=True))
+        for pair, verdict in verdicts.items():
+            if self._overrides.relation(*pair):
+                verdicts[pair] = self.settled(*pair, verdict or grade(*pair))
         return verdicts
+
+    def settled(self, gold: str, name: str, verdict: "Verdict", also_accepted: Sequence[str] = ()) -> "Verdict":
+        """The clinicians' verdict where they have settled one. `diagnoses` has done this for single golds."""
+        return self._overrides.diagnosis(gold, name, verdict, also_accepted)
+
+    def criteria(self, answer: str, rulings: Sequence[Ruling]) -> tuple[Ruling, ...]:
+        """A rubric's rulings on an answer, with the marks that clinicians have settled in place of the judge's."""
+        return self._overrides.criteria(answer, rulings)
 
     def describe_diagnoses(self) -> dict[str, Any]:
         from hoofbeats.grading.judged_diagnoses import VERSION
