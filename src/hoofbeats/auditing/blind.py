@@ -24,7 +24,7 @@ BEYOND_CHANCE = 3.3
 _PENALTY = 2.0
 _NEWTON_STEPS = 8
 _TIE = 1e-5
-_PRIOR = Feature("commonest_answer", "is the option most often right in other rows", "is seldom right elsewhere")
+_PRIOR = Feature("commonest_answer", "is often right in other rows", "is seldom right in other rows")
 
 _Values = NDArray[np.floating]
 _Rows = NDArray[np.intp]

@@ -38,7 +38,7 @@ _TRAITS: dict[Feature, Callable[[str], object]] = {
     Feature("letter_case", "starts in lower case", "starts with a capital"): lambda text: text[:1].islower(),
     Feature("letter_case", "capitalises later words", "capitalises no later word"): _CAPITALISED.search,
     Feature("letter_case", "has an abbreviation", "has no abbreviation"): _ABBREVIATION.search,
-    Feature("filler_words", "has a filler word", "has no filler word, such as 'unspecified' or 'other'"): (
+    Feature("filler_words", "has a filler word", "has no filler word (such as 'unspecified' or 'other')"): (
         lambda text: not FILLER_WORDS.isdisjoint(_WORD.findall(text.lower()))
     ),
     Feature("digits", "has a digit", "has no digit"): _DIGIT.search,
@@ -47,9 +47,9 @@ _MEASURES = (
     Feature("vocabulary", "is an ICD-10-CM description", "is not an ICD-10-CM description"),
     Feature("vocabulary", "is a disease's preferred name", "is not a disease's preferred name"),
     Feature("vocabulary", "is a listed name of a disease", "is not a listed name of a disease"),
-    Feature("length", "is the longest option", "is the shortest option"),
+    Feature("length", "is the longest", "is the shortest"),
     Feature("length", "has the most words", "has the fewest words"),
-    Feature("recurrence", "is an option in many other rows", "is an option in few other rows"),
+    Feature("recurrence", "recurs in many other rows", "recurs in few other rows"),
 )
 _RELATIONS = (
     Feature("similarity", "shares the most words with the others", "shares the fewest words with the others"),

@@ -1,13 +1,14 @@
 """The checks that make a row unfit to score. They need no vocabulary, and are quick enough for every run."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from hoofbeats.auditing.duplicates import find_duplicates
 from hoofbeats.auditing.endings import cut_short
 from hoofbeats.auditing.leaks import find_leaks
 from hoofbeats.benchmarks.options import fault_in, is_real_diagnosis
+from hoofbeats.benchmarks.tasks.with_options import has_its_gold
 from hoofbeats.digests import digest
 from hoofbeats.records import Case
 from hoofbeats.vocabulary.naming import is_abbreviation
@@ -15,7 +16,6 @@ from hoofbeats.vocabulary.spelling import fold, stem
 
 Hits = Iterator[tuple[Case, str]]
 """Rows that fail a check, each with what was seen in it."""
-Check = Callable[[Sequence[Case]], Hits]
 
 FILLER_WORDS = frozenset({"unspecified", "other", "specified", "elsewhere", "encounter", "sequela", "nos", "nec"})
 """What a billing code's description says and a clinician does not."""
@@ -29,9 +29,18 @@ _BRACKETED_WORD = re.compile(r"\s*\(([\w-]+)\)")
 
 def flagged_ids(cases: Sequence[Case], *, with_options: bool, diagnoses: bool = True) -> set[str]:
     """The rows that do not pass the audit. `diagnoses` is false where the golds are answers of another kind."""
-    checks = [empty_cases, leaks, cut_off, repeats, *[bad_golds] * diagnoses]
-    checks += [bad_options, distractors_equal_to_gold] * with_options
-    return {case.id for check in checks for case, _ in check(cases)}
+    found = screen(cases, with_options=with_options, diagnoses=diagnoses)
+    return {case.id for hits in found.values() for case, _ in hits}
+
+
+def screen(cases: Sequence[Case], *, with_options: bool, diagnoses: bool) -> dict[str, list[tuple[Case, str]]]:
+    """The rows that fail each check, by its name."""
+    checks = {"leak": leaks, "empty_case": empty_cases, "cut_off": cut_off, "duplicate": repeats}
+    if diagnoses:
+        checks["bad_gold"] = bad_golds
+    if with_options:
+        checks |= {"bad_options": bad_options, "distractor_equals_gold": distractors_equal_to_gold}
+    return {name: list(check(cases)) for name, check in checks.items()}
 
 
 def empty_cases(cases: Sequence[Case]) -> Hits:
@@ -56,13 +65,8 @@ def cut_off(cases: Sequence[Case]) -> Hits:
 
 
 def repeats(cases: Sequence[Case]) -> Hits:
-    """The first of several copies is kept."""
-    return ((copy, original.id) for copy, original in copies(cases))
-
-
-def copies(cases: Sequence[Case]) -> list[tuple[Case, Case]]:
-    """Each row that repeats an earlier one, with that one."""
-    return [(cases[found.position], cases[found.original]) for found in find_duplicates([*map(_identity, cases)])]
+    """Each row that repeats an earlier one, with that one's id."""
+    return ((cases[found.position], cases[found.original].id) for found in find_duplicates([*map(_identity, cases)]))
 
 
 def _identity(case: Case) -> str:
@@ -81,7 +85,11 @@ def bad_golds(cases: Sequence[Case]) -> Hits:
 
 
 def bad_options(cases: Sequence[Case]) -> Hits:
-    return ((case, fault) for case in cases if (fault := fault_in(case.options)))
+    for case in cases:
+        if fault := fault_in(case.options):
+            yield case, fault
+        elif case.options and not has_its_gold(case):
+            yield case, "gold not among the options"
 
 
 def distractors_equal_to_gold(cases: Sequence[Case]) -> Hits:

@@ -8,7 +8,7 @@ from hoofbeats.benchmarks.base import Source, Task
 from hoofbeats.benchmarks.setup import Setup
 from hoofbeats.records import Case
 
-_CLASSES = {
+CASE_TASKS = {
     "choice": ("choice", "Choice"),
     "likelihood": ("likelihood", "OptionLikelihood"),
     "open": ("open_answer", "OpenAnswer"),
@@ -18,6 +18,6 @@ _CLASSES = {
 
 def case_task(name: str, source: Source, cases: Sequence[Case], setup: Setup) -> Task[Any, Any]:
     # Imported on use: the reply parsers and the grader take longer to load than a small run takes.
-    module, kind = _CLASSES[name]
+    module, kind = CASE_TASKS[name]
     task: Task[Any, Any] = getattr(import_module(f"{__name__}.{module}"), kind)(name, source, cases, setup)
     return task
