@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from hoofbeats.evaluation.fetching import fetch as fetch
     from hoofbeats.evaluation.importing import score as score
     from hoofbeats.evaluation.pairs import grade as grade
+    from hoofbeats.evaluation.running import dry_run as dry_run
     from hoofbeats.evaluation.running import run as run
     from hoofbeats.exports import export as export
     from hoofbeats.models import Model as Model
@@ -45,6 +46,7 @@ _HOMES = {
     "grade": "evaluation.pairs",
     "list_all": "evaluation.contents",
     "load_results": "evaluation.contents",
+    "dry_run": "evaluation.running",
     "run": "evaluation.running",
     "score": "evaluation.importing",
 }

@@ -72,6 +72,10 @@ class Generate(Record, frozen=True, tag="generate"):
     def prompt(self) -> str:
         return "\n\n".join(message.text for message in self.messages)
 
+    @property
+    def images(self) -> list[Image]:
+        return [image for message in self.messages for image in message.images]
+
 
 class Likelihood(Record, frozen=True, tag="likelihood"):
     """Ask for the log-probability of every continuation after every context."""
@@ -134,6 +138,8 @@ class Reply(Record, frozen=True):
     """For a local model, the ids of the prompt or of each context."""
     image_limit: int | None = None
     """Where a request had too many images to be sent, how many would fit."""
+    cost: float | None = None
+    """In US dollars, at the prices of the day; None where they are unknown."""
     id: int = 0
     """Its row in the study, once saved."""
 
@@ -192,6 +198,8 @@ class Item(Record, frozen=True):
     """Which of a likelihood request's contexts this item is."""
     details: dict[str, object] = {}
     """Facts that only some tasks have, such as a pathway step's name or its class of failure."""
+    earlier_replies: tuple[int, ...] = ()
+    """Replies that led up to this one within its step, such as a patient state."""
     weight: float = 1.0
     """The headline metric is the mean of the items' scores under these weights."""
     cluster: str | None = None

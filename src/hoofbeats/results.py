@@ -16,6 +16,10 @@ SCALED = ("bertscore", "mrr")
 """Metrics whose names start so are shown as decimals; the rest are shares, shown as percentages."""
 
 
+def dollars(amount: float | None) -> str:
+    return "unknown" if amount is None else f"${amount:,.{2 if amount >= 0.1 or not amount else 4}f}"
+
+
 class Metric(Struct, frozen=True, omit_defaults=True):
     """A value and its 95% interval, whose ends are None where too few cases leave it undefined."""
 
@@ -124,6 +128,9 @@ class Results(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return str(import_module("hoofbeats.terminal").as_text(self))
+
+    def _repr_html_(self) -> str:
+        return str(import_module("hoofbeats.reporting.notebook").results_as_html(self))
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()

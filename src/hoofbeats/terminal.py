@@ -9,7 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hoofbeats.results import SCALED, Metric, Result, Results
+from hoofbeats.results import SCALED, Metric, Result, Results, dollars
 
 _UNLIMITED_WIDTH = 400
 _IDS_SHOWN = 12
@@ -120,6 +120,10 @@ def _own_notes(result: Result) -> Iterator[str]:
         low, high = (format_metric(result.primary, Metric(end, None, None)) for end in bounds)
         yield f"Missing or uncertain grades leave {result.primary} between {low} and {high}."
     yield from result.notes
+    if result.audit:
+        yield f"Audit: {' '.join(result.audit)} {result.primary}_audited leaves out the rows that fail."
+    if result.cost:
+        yield f"The replies cost about {dollars(result.cost)}."
     if result.usage.reasoning_tokens:
         yield f"{result.usage.reasoning_tokens:,} of {result.usage.output_tokens:,} output tokens were reasoning."
     for reason, ids in result.set_aside.items():

@@ -1,5 +1,6 @@
 """A scripted HTTP server on loopback, which stands in for hosted APIs."""
 
+import base64
 import json
 import sys
 import threading
@@ -20,6 +21,13 @@ class Seen:
     def prompt(self):
         content = self.body["messages"][-1]["content"]
         return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+
+    @property
+    def images(self):
+        content = self.body["messages"][-1]["content"]
+        parts = [] if isinstance(content, str) else [part for part in content if part["type"] != "text"]
+        encoded = (part["source"]["data"] if "source" in part else part["image_url"]["url"] for part in parts)
+        return [base64.b64decode(text.rpartition(",")[2]) for text in encoded]
 
 
 @dataclass

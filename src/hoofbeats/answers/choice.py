@@ -40,6 +40,11 @@ def is_bare_choice(text: str, options: Sequence[str], labels: str = LETTERS) -> 
     return opening is not None and opening.indices == {read_choice(text, options, labels)}
 
 
+def read_cut_off_choice(text: str, options: Sequence[str], labels: str = LETTERS) -> int | None:
+    """A reply that was cut off may have been about to change its mind, unless it began with a bare answer."""
+    return read_choice(text.partition("\n")[0], options, labels) if is_bare_choice(text, options, labels) else None
+
+
 class _Reply:
     def __init__(self, text: str, options: Options) -> None:
         self._text = text

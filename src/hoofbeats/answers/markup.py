@@ -6,7 +6,7 @@ readers need to know only one way of saying so.
 
 import re
 
-from hoofbeats.answers.patterns import any_of
+from hoofbeats.answers.patterns import TEX_STYLES, any_of
 
 _TYPOGRAPHY = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full-width ASCII
@@ -18,7 +18,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 _EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf\u2b50] ?")
 _TEX_ARGUMENT = r" ?\{([^{}]{0,400})\}"
-_TEX_STYLE = rf"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|operatorname){_TEX_ARGUMENT}"
+_TEX_STYLE = rf"\\(?:{TEX_STYLES}){_TEX_ARGUMENT}"
 _BOX = r"\\(?:boxed|fbox)"
 # Each rewrite: text without which it cannot match, its pattern, and the replacement.
 _REWRITES = [

@@ -42,7 +42,7 @@ class Options:
 
     def at(self, text: str, position: int) -> Mention | None:
         """What a plain text refers to at this position, with any other option that it adds as a hedge."""
-        mention = self._one_at(text, position)
+        mention = self.one_at(text, position)
         for _ in self._texts:
             other = self._hedge_after(text, mention) if mention and mention.indices else None
             if not (mention and other):
@@ -74,14 +74,14 @@ class Options:
 
     def _hedge_after(self, text: str, mention: Mention) -> Mention | None:
         joiner = _JOINER.match(text, skip(_CONFIDENCE, text, mention.end))
-        other = joiner and self._one_at(text, joiner.end())
+        other = joiner and self.one_at(text, joiner.end())
         if not (joiner and other and other.indices):
             return None
         # After a mere comma or space, an option may start a clause of its own: "B, and C is wrong".
         is_listed = (other.has_label or "," in joiner[0]) and not _OWN_CLAUSE.match(text, other.end)
         return other if joiner["firm"] or is_listed else None
 
-    def _one_at(self, text: str, position: int) -> Mention | None:
+    def one_at(self, text: str, position: int) -> Mention | None:
         labelled = self._by_label(text, position)
         if labelled and labelled.indices and labelled.end == len(text):
             return labelled  # the usual case, which needs no look at the options' texts

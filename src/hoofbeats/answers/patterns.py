@@ -13,3 +13,7 @@ def skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     """The position after the pattern, or the same position if the pattern is not there."""
     found = pattern.match(text, position)
     return found.end() if found else position
+
+
+TEX_STYLES = "text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|operatorname"
+"""TeX commands that change only how their argument looks."""

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+FLAT_ANALYSIS = "(?:assistant)?analysis"
+
 
 class Split(NamedTuple):
     text: str
@@ -35,7 +37,7 @@ _BLOCKS = [
     (r"<\|(?:begin_of_thought|start_thinking)\|>", r"<\|(?:end_of_thought|end_thinking)\|>"),
     # A server that drops special tokens flattens harmony's channels to "analysis...assistantfinal...".
     (
-        _channel("analysis|commentary") + r"|\A(?-i:(?:assistant)?analysis(?=[A-Z\n<]|.*?assistant ?final))",
+        _channel("analysis|commentary") + rf"|\A(?-i:{FLAT_ANALYSIS}(?=[A-Z\n<]|.*?assistant ?final))",
         _channel("final") + r"|(?-i:assistantfinal|(?<![^.\n])assistant final)",
     ),
     (r"\A" + _heading("thinking"), _heading("final response")),

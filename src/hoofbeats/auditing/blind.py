@@ -3,6 +3,7 @@
 It is a conditional logit over each option's cues, fitted on four fifths of the rows and scored on the rest, in turn.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,6 +24,8 @@ BEYOND_CHANCE = 3.3
 """In standard errors: about one false alarm in a thousand tries of a cue."""
 _PENALTY = 2.0
 _NEWTON_STEPS = 8
+_ENOUGH_TO_FIT = 4_000  # questions, for some forty weights
+_SETTLED = 0.01
 _TIE = 1e-5
 _PRIOR = Feature("commonest_answer", "is often right in other rows", "is seldom right in other rows")
 
@@ -124,6 +127,7 @@ class _Questions:
         weights = np.zeros(design.shape[1])
         if not used.any():
             return weights
+        used = used & (np.cumsum(used) % math.ceil(used.sum() / _ENOUGH_TO_FIT) == 0)
         sizes, design = self.sizes[used], design[used[self.owners]]
         golds = np.cumsum(sizes) - sizes
         for _ in range(_NEWTON_STEPS):
@@ -133,7 +137,10 @@ class _Questions:
             expected = np.add.reduceat(weighted, golds)
             gradient = (design[golds] - expected).sum(axis=0) - _PENALTY * weights
             curvature = weighted.T @ design - expected.T @ expected + _PENALTY * np.eye(len(weights))
-            weights += np.linalg.solve(curvature, gradient)
+            step = np.linalg.solve(curvature, gradient)
+            weights += step
+            if np.abs(step).max() < _SETTLED:
+                break
         return weights
 
     def _is_top(self, scores: _Values) -> NDArray[np.bool_]:

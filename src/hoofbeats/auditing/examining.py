@@ -65,11 +65,11 @@ def _sets(benchmark: str, named: str | None, setup: Setup, notes: list[str]) -> 
         except Unavailable as error:
             reasons.append(str(error))
             continue
-        if cases := getattr(task, "published", ()):
+        if cases := task.published:
             title = benchmark if name in CASE_TASKS and not named else task.title
             if named and isinstance(task, CaseTask) and not isinstance(task, WithOptions):
                 cases = [replace(case, options=(), gold_index=0) for case in cases]
-            sets.append(_Set(title, cases, task.source, isinstance(task, CaseTask)))
+            sets.append(_Set(title, cases, task.source, task.has_diagnoses))
         else:
             reasons.append(f"{task.title} has no question with one right answer.")
     if not sets:

@@ -27,12 +27,6 @@ _NOT_CLASSIFIED = re.compile(r"\bnot (?:elsewhere classified|otherwise specified
 _BRACKETED_WORD = re.compile(r"\s*\(([\w-]+)\)")
 
 
-def flagged_ids(cases: Sequence[Case], *, with_options: bool, diagnoses: bool = True) -> set[str]:
-    """The rows that do not pass the audit. `diagnoses` is false where the golds are answers of another kind."""
-    found = screen(cases, with_options=with_options, diagnoses=diagnoses)
-    return {case.id for hits in found.values() for case, _ in hits}
-
-
 def screen(cases: Sequence[Case], *, with_options: bool, diagnoses: bool) -> dict[str, list[tuple[Case, str]]]:
     """The rows that fail each check, by its name."""
     checks = {"leak": leaks, "empty_case": empty_cases, "cut_off": cut_off, "duplicate": repeats}

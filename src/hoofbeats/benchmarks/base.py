@@ -13,7 +13,7 @@ from hoofbeats.errors import InputError
 from hoofbeats.grading.graders import Graders
 from hoofbeats.models import Ability
 from hoofbeats.models.baselines import Priors
-from hoofbeats.records import Episode, Item, Outcome, Reply, Request
+from hoofbeats.records import Case, Episode, Item, Outcome, Reply, Request
 from hoofbeats.results import SCALED, Metric
 
 C = TypeVar("C", bound=Grouped)
@@ -51,6 +51,8 @@ class Task(ABC, Generic[C, A]):
     baselines: tuple[str, ...] = ()
     controls: tuple[str, ...] = ()
     can_reveal = False
+    has_diagnoses = False
+    """Whether each gold is the name of a disease."""
     dropped: frozenset[Outcome] = frozenset()
     """Outcomes that leave the denominator, as they did in the paper."""
 
@@ -75,6 +77,11 @@ class Task(ABC, Generic[C, A]):
         return f"{self.source.benchmark}:{self.name}"
 
     @property
+    def published(self) -> Sequence[Case]:
+        """Every row as the data has it, for the audit: none set aside, restyled or shuffled."""
+        return ()
+
+    @property
     def primary(self) -> str:
         return self.featured[0]
 
@@ -84,6 +91,9 @@ class Task(ABC, Generic[C, A]):
 
     def prepare(self, graders: Graders) -> None:
         """Check, before any call is paid for, that grading will be possible."""
+
+    def gather(self) -> None:
+        """Fetch and check what only asking needs, such as images, once it is known that a model will be asked."""
 
     def priors(self) -> Priors:
         """What the baselines may know."""
@@ -119,6 +129,11 @@ class Task(ABC, Generic[C, A]):
             )
             for name in self.featured
         }
+
+    def differences(self, tally: Tally, plain: Tally) -> dict[str, Metric]:
+        """Scores under a control minus those without it, on the items that both have."""
+        difference = tally.difference_from(plain, self.primary)
+        return {"difference": difference} if difference else {}
 
     def graded_by(self, graders: Graders) -> dict[str, Any]:
         """The graders behind the scores, for the record."""

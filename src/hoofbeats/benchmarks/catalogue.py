@@ -1,6 +1,6 @@
 """Every benchmark and task by name. It imports none of them, so that listing is instant."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from hoofbeats.errors import InputError
@@ -17,8 +17,7 @@ class Entry(NamedTuple):
     """The benchmark's class, as module:name."""
 
     def load(self, setup: "Setup") -> "Benchmark":
-        module, _, name = self.loader.partition(":")
-        benchmark: Benchmark = getattr(import_module(module), name)(setup)
+        benchmark: Benchmark = resolve_name(self.loader)(setup)
         return benchmark
 
 
@@ -62,10 +61,19 @@ BENCHMARKS = {
 }
 
 
+def all_benchmarks() -> dict[str, Entry]:
+    """Ours, and those that other packages declare."""
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group="hoofbeats.benchmarks"):
+        BENCHMARKS.setdefault(entry.name, entry.load())
+    return BENCHMARKS
+
+
 def parse_name(name: str) -> tuple[str, str | None]:
     """A benchmark and its task, if one is named, from `BENCHMARK[:TASK]`."""
     benchmark, _, task = name.strip().lower().partition(":")
-    if benchmark not in BENCHMARKS:
+    if benchmark not in BENCHMARKS and benchmark not in all_benchmarks():
         raise InputError(f"There is no benchmark '{benchmark}'. Use one of: {', '.join(BENCHMARKS)}.")
     tasks = BENCHMARKS[benchmark].tasks
     if task and task not in tasks:

@@ -70,3 +70,7 @@ calls = _together(
     click.option("--concurrency", type=int, metavar="N", help="The most calls in flight to each hosted model."),
     click.option("--api-key-env", metavar="VAR", help="The environment variable that holds a server's key."),
 )
+budget = click.option(
+    "--budget", type=float, metavar="DOLLARS", help="Stop before the study's replies have cost more than this in all."
+)
+ray = click.option("--ray", metavar="ADDRESS", help="Run local models and encoders on this Ray cluster.")

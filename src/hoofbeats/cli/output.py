@@ -1,7 +1,7 @@
 """Prints results, and sets the exit status by them."""
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,14 +11,19 @@ if TYPE_CHECKING:
 INCOMPLETE = 3
 
 
-def finish_with(results: "Results", as_json: bool) -> None:
+def print_either(findings: Any, as_json: bool) -> None:
+    """As JSON, or as its own tables."""
     if as_json:
-        click.echo(results.to_json())
-        for entry in results.left_out:
-            click.echo(f"Left out {entry.task}: {entry.reason}", err=True)
+        click.echo(findings.to_json())
     else:
-        from hoofbeats.terminal import render, show
+        from hoofbeats.terminal import show
 
-        show(render(results))
+        show(findings)
+
+
+def finish_with(results: "Results", as_json: bool) -> None:
+    print_either(results, as_json)
+    for entry in results.left_out if as_json else ():
+        click.echo(f"Left out {entry.task}: {entry.reason}", err=True)
     if not results.complete:
         sys.exit(INCOMPLETE)

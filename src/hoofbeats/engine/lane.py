@@ -4,36 +4,45 @@ import asyncio
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from hoofbeats.engine.progress import Progress
+from hoofbeats.engine.progress import Bar, Progress
+from hoofbeats.engine.purse import Purse
 from hoofbeats.engine.sender import Sender
-from hoofbeats.errors import HoofbeatsError
-from hoofbeats.models import Ability, Backend, Call
+from hoofbeats.models import Ability, Backend, Call, CannotSee
 from hoofbeats.records import Finish, Generate, Reply, Request
-from hoofbeats.study.replies import ReplyKey, ReplyLog
+from hoofbeats.study import Study
+from hoofbeats.study.replies import ReplyKey
 
 _HEAD_START = 1.0
 """Seconds for which the first call goes alone, so that a wrong key costs one call and not a burst."""
 
 
-class _Waiting(NamedTuple):
+class Shared(NamedTuple):
+    """What all the lanes of a run have in common."""
+
+    study: Study
+    progress: Progress
+    purse: Purse
+    redo: Collection[Finish]
+
+
+class Waiting(NamedTuple):
     key: ReplyKey
     call: Call
 
 
 class Lane:
-    def __init__(self, backend: Backend, log: ReplyLog, progress: Progress, redo: Collection[Finish]) -> None:
-        self._backend = backend
-        self._log = log
-        self._redo = redo
-        self._model = log.register(backend.identity)
-        self._queue: asyncio.Queue[_Waiting] = asyncio.Queue()
+    def __init__(self, backend: Backend, shared: Shared, bar: Bar) -> None:
+        self.senders = backend.concurrency
+        self.batch = backend.batch
+        self.sender = Sender(backend, shared.progress, shared.purse)
+        self._backend, self._bar, self._redo = backend, bar, shared.redo
+        self._log = shared.study.replies
+        self._model = self._log.register(backend.identity)
+        self._queue: asyncio.Queue[Waiting] = asyncio.Queue()
         self._awaited: dict[ReplyKey, asyncio.Future[Reply]] = {}
         self._redone: set[ReplyKey] = set()
         self._first_call = True
         self._answered = asyncio.Event()
-        self.sender = Sender(backend, progress)
 
     def ask(self, request: Request, repeat: int) -> "Reply | asyncio.Future[Reply]":
         """The saved reply, or a promise of one. The same request is never in flight twice."""
@@ -44,17 +53,17 @@ class Lane:
             self.sender.has_worked = True
             if saved.finish not in self._redo or key in self._redone:
                 return saved
-        if _has_images(request) and Ability.IMAGES not in self._backend.abilities:
-            raise HoofbeatsError(f"{self._backend.label} cannot {Ability.IMAGES}.")
+        if Ability.IMAGES not in self._backend.abilities and isinstance(request, Generate) and request.images:
+            raise CannotSee(f"{self._backend.label} cannot {Ability.IMAGES}.")
         self._awaited[key] = asyncio.get_running_loop().create_future()
-        self._queue.put_nowait(_Waiting(key, Call(request, repeat)))
+        self._queue.put_nowait(Waiting(key, Call(request, repeat)))
         return self._awaited[key]
 
     async def serve(self) -> None:
         """Send whatever is queued, for ever. One of these runs per call that may be in flight."""
         while True:
             batch = [await self._queue.get()]
-            while len(batch) < self._backend.batch and not self._queue.empty():
+            while len(batch) < self.batch and not self._queue.empty():
                 batch.append(self._queue.get_nowait())
             if self._first_call:
                 self._first_call = False
@@ -63,25 +72,18 @@ class Lane:
                 await self._answered.wait()
             await self._send(batch)
 
-    async def _send(self, batch: Sequence[_Waiting]) -> None:
+    async def _send(self, batch: Sequence[Waiting]) -> None:
         def deliver(position: int, reply: Reply) -> None:
             key, call = batch[position]
-            saved = self._log.save(key, call.request, _storable(reply))
-            if reply.finish in self._redo:
-                self._redone.add(key)
-            self._answered.set()
-            promise = self._awaited.pop(key)
-            if not promise.cancelled():
-                promise.set_result(saved)
+            self._hand_over(key, self._log.save(key, call.request, reply))
 
         await self.sender.send([waiting.call for waiting in batch], deliver)
 
-
-def _has_images(request: Request) -> bool:
-    return isinstance(request, Generate) and any(message.images for message in request.messages)
-
-
-def _storable(reply: Reply) -> Reply:
-    """JSON can carry half of a surrogate pair, as when a limit cuts an emoji; UTF-8 cannot."""
-    texts = {name: getattr(reply, name) for name in ("text", "reasoning", "detail")}
-    return replace(reply, **{name: text.encode(errors="replace").decode() for name, text in texts.items()})
+    def _hand_over(self, key: ReplyKey, saved: Reply) -> None:
+        self._bar.cost += saved.cost or 0.0
+        if saved.finish in self._redo:
+            self._redone.add(key)
+        self._answered.set()
+        promise = self._awaited.pop(key, None)
+        if promise and not promise.cancelled():
+            promise.set_result(saved)

@@ -5,9 +5,11 @@ import random
 from collections.abc import Callable, Sequence
 
 from hoofbeats.engine.progress import Progress
+from hoofbeats.engine.purse import Purse
 from hoofbeats.engine.throttle import Throttle
 from hoofbeats.errors import HoofbeatsError
 from hoofbeats.models import Backend, Call, Rejected, TryAgain
+from hoofbeats.models.prices import likely_input
 from hoofbeats.records import Finish, Reply
 
 DEFAULT_RETRIES = 5
@@ -23,7 +25,8 @@ _FAILURES_IN_A_ROW = 32
 class Sender:
     """Sends one model's calls until each has a reply, be it a failed one."""
 
-    def __init__(self, backend: Backend, progress: Progress) -> None:
+    def __init__(self, backend: Backend, progress: Progress, purse: Purse) -> None:
+        self._purse = purse
         self._backend = backend
         self._progress = progress
         self._throttle = Throttle(backend.concurrency)
@@ -43,6 +46,8 @@ class Sender:
         replies_seen = self._replies
         while unanswered and not self.stopping:
             try:
+                if self._given_up:
+                    raise Rejected(self._given_up)
                 async with self._throttle as started:
                     await self._attempt(unanswered, deliver)
                 continue
@@ -65,23 +70,45 @@ class Sender:
     async def _attempt(self, unanswered: dict[int, Call], deliver: Callable[[int, Reply], None]) -> None:
         if self.stopping:
             return
-        if self._given_up:
-            raise Rejected(self._given_up)
-        positions = list(unanswered)
+        positions, calls, held = list(unanswered), list(unanswered.values()), 0.0
+        expected = self._keep_the_rate(calls)
+        if self._backend.tariff and self._purse.budget is not None:
+            hold = await self._purse.hold(self._backend, *calls)
+            if hold is None:
+                self._given_up = f"not sent: {self._purse.refusal}"
+                raise Rejected(self._given_up)
+            calls, held = [hold.call], hold.amount
         self.in_flight += 1
         try:
-            async for answer in self._backend.answer(list(unanswered.values())):
+            if self.stopping:
+                return
+            async for answer in self._backend.answer(calls):
                 if answer:
                     position = positions[answer[0]]
                     del unanswered[position]
                     self._replies += 1
                     self._failures_in_a_row = 0
                     self.has_worked = True
-                    deliver(position, answer[1])
+                    self._count_tokens(answer[1].usage.input_tokens + answer[1].usage.output_tokens - expected)
+                    request, _, cap = calls[answer[0]]
+                    deliver(position, self._purse.pay(self._backend, request, answer[1], capped=bool(cap)))
                 elif self.stopping:
                     return
         finally:
             self.in_flight -= 1
+            self._purse.release(held)
+
+    def _keep_the_rate(self, calls: Sequence[Call]) -> int:
+        """Space calls evenly, so that no minute holds too many. Returns the tokens that were counted ahead."""
+        rpm, tpm = self._backend.settings.rpm, self._backend.settings.tpm
+        tokens = sum(likely_input(call.request) for call in calls) if tpm else 0
+        if rpm or tpm:
+            self._throttle.space_out(60 * max(1 / rpm if rpm else 0, tokens / tpm if tpm else 0))
+        return tokens
+
+    def _count_tokens(self, unforeseen: int) -> None:
+        if self._backend.settings.tpm and unforeseen > 0:
+            self._throttle.space_out(60 * unforeseen / self._backend.settings.tpm)
 
     def _may_retry(self, error: TryAgain, attempts: int) -> bool:
         if error.unreachable and not self._replies and attempts > min(self._retries, _RETRIES_IF_NEVER_REACHED):

@@ -38,3 +38,7 @@ class Throttle:
             self.limit = max(1.0, self.limit / 2)
             self._last_cut = time.monotonic()
         self._paused_until = max(self._paused_until, time.monotonic() + pause)
+
+    def space_out(self, seconds: float) -> None:
+        """Put off the next call, to keep within a rate."""
+        self._paused_until = max(self._paused_until, time.monotonic()) + seconds

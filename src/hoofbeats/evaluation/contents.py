@@ -5,9 +5,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hoofbeats.benchmarks.catalogue import BENCHMARKS
+from hoofbeats.benchmarks.catalogue import all_benchmarks
 from hoofbeats.benchmarks.prompts import is_stale
-from hoofbeats.models.providers import PROVIDERS
+from hoofbeats.models.providers import all_providers
 from hoofbeats.results import Result, Results
 from hoofbeats.study import DEFAULT_FOLDER, Study
 
@@ -29,8 +29,8 @@ def load_results(study: str | Path = DEFAULT_FOLDER) -> Results:
 def list_all(study: str | Path = DEFAULT_FOLDER) -> Listing:
     """The benchmarks, the kinds of model, and the study's results if there is a study."""
     return Listing(
-        {name: entry.tasks for name, entry in BENCHMARKS.items()},
-        {provider.form: provider.summary for provider in PROVIDERS.values()},
+        {name: entry.tasks for name, entry in all_benchmarks().items()},
+        {provider.form: provider.summary for provider in all_providers().values()},
         load_results(study).results if Study.exists(study) else [],
     )
 

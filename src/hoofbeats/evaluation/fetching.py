@@ -53,8 +53,15 @@ def _rarearena_full() -> list[Path]:
     return [files.from_authors(name) for name in (files.HYPERNYMS, *files.FULL_SETS.values())]
 
 
+def _npcbench() -> list[Path]:
+    from hoofbeats.benchmarks.npcbench.release import download_all
+
+    return download_all()
+
+
 _DATA_SETS: dict[str, Callable[[], list[Path]]] = {
     "cupcase": _cupcase,
+    "npcbench": _npcbench,
     "rarearena": _rarearena,
     "rarearena-full": _rarearena_full,
 }

@@ -7,7 +7,7 @@ from hoofbeats.benchmarks.catalogue import BENCHMARKS, parse_name
 from hoofbeats.benchmarks.setup import Setup
 from hoofbeats.engine import Engine, Progress
 from hoofbeats.errors import InputError
-from hoofbeats.evaluation.plan import Plan
+from hoofbeats.evaluation.plan import Order, Plan
 from hoofbeats.evaluation.scorer import Scorer
 from hoofbeats.grading.graders import Graders
 from hoofbeats.grading.judge import Judge
@@ -47,16 +47,13 @@ def score(
     path = Path(predictions)
     identity = {"provider": "file", "name": path.name, "sha256": file_hash(path)}
     judging = make_backend(judge, concurrency=concurrency, api_key_env=api_key_env) if judge else None
-    plan = Plan.load(
-        [task],
-        Setup.checked(protocol=protocol, data=data, columns=columns, limit=limit, where=where, by=by, asking=False),
-    )
+    setup = Setup.checked(protocol=protocol, data=data, columns=columns, limit=limit, where=where, by=by, asking=False)
+    plan = Plan.load([Order([task], setup)])
     with Study(study, create=True) as opened:
-        engine = Engine(opened.replies, Progress(quiet=quiet))
+        engine = Engine(opened, Progress(quiet=quiet))
         graders = Graders(
             Judge(judging, engine) if judging else None,
             bertscore_model=bertscore,
-            judge_all=protocol == "paper",
             labels=opened.labels,
         )
         plan.prepare(graders, [allow_host] if isinstance(allow_host, str) else allow_host)
@@ -65,7 +62,7 @@ def score(
             return opened.replies.adopt(opened.replies.register(identity), replies)
 
         (loaded,) = plan.tasks
-        scorer = Scorer(opened, graders)
+        scorer = Scorer(opened, graders, files=[str(file) for file in (predictions, judgments) if file])
         judged = Path(judgments) if judgments else None
         results = scorer.results(
             loaded, loaded.read_file(path, judged, adopt), label or f"file:{predictions}", identity

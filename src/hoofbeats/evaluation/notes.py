@@ -13,7 +13,7 @@ def outcome_notes(tally: Tally, replies: ReplySummary) -> Iterator[str]:
 
     if tally.outcomes[Outcome.FAILED] and replies.failures:
         cause = replies.failures.most_common(1)[0][0]
-        yield f"{counted(Outcome.FAILED)} calls failed ({cause}). The same command tries them again."
+        yield f"{counted(Outcome.FAILED)} calls have no reply ({cause}). The same command tries them again."
     elif tally.outcomes[Outcome.FAILED]:
         yield f"{counted(Outcome.FAILED)} items have no reply. Add the missing replies and score again."
     if tally.outcomes[Outcome.UNGRADED]:

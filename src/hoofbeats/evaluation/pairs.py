@@ -71,8 +71,8 @@ def grade(
             from hoofbeats.models import make_backend
 
             backend = make_backend(judge, concurrency=concurrency, api_key_env=api_key_env)
-            log = stack.enter_context(Study(study, create=True)).replies
-            graders.judge = Judge(backend, Engine(log, Progress(quiet=quiet)))
+            opened = stack.enter_context(Study(study, create=True))
+            graders.judge = Judge(backend, Engine(opened, Progress(quiet=quiet)))
         verdicts = graders.diagnoses(listed)
     grader = graders.offline()
     graded = GradedPairs()

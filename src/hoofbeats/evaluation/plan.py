@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from hoofbeats.benchmarks.base import Task, Unavailable
 from hoofbeats.benchmarks.catalogue import BENCHMARKS, parse_name
@@ -17,6 +17,13 @@ from hoofbeats.results import LeftOut
 AnyTask = Task[Any, Any]
 
 
+class Order(NamedTuple):
+    """Benchmarks or tasks, and how they are to be asked."""
+
+    names: Sequence[str]
+    setup: Setup
+
+
 @dataclass
 class Plan:
     """A task that was named must run. One that was not is left out where the data or a model does not allow it."""
@@ -26,25 +33,39 @@ class Plan:
     _named: set[str] = field(default_factory=set)
 
     @classmethod
-    def load(cls, names: Sequence[str], setup: Setup) -> "Plan":
+    def load(cls, orders: Sequence[Order]) -> "Plan":
+        plan = cls()
+        for names, setup in orders:
+            plan._add(names, setup)
+        plan._require(plan.tasks)
+        return plan
+
+    def _add(self, names: Sequence[str], setup: Setup) -> None:
         asked = [parse_name(name) for name in names]
         benchmarks = list(dict.fromkeys(benchmark for benchmark, _ in asked))
         if not benchmarks:
             raise InputError(f"Name a benchmark: {', '.join(BENCHMARKS)}.")
         if setup.data and len(benchmarks) > 1:
-            raise InputError("--data holds one benchmark's cases. Run each benchmark with its own.")
-        plan = cls(_named={f"{benchmark}:{task}" for benchmark, task in asked if task})
+            raise InputError("--data holds one benchmark's cases. Run each with its own, or write a study file.")
+        self._named |= {f"{benchmark}:{task}" for benchmark, task in asked if task}
         for name in benchmarks:
             entry = BENCHMARKS[name]
             benchmark = entry.load(setup)
             wanted = [task for owner, task in asked if owner == name]
             for task in dict.fromkeys(one for named in wanted for one in ([named] if named else entry.tasks)):
                 try:
-                    plan.tasks += benchmark.tasks(task)
+                    self._take(benchmark.tasks(task))
                 except Unavailable as error:
-                    plan._leave_out(f"{name}:{task}", None, str(error))
-        plan._require(plan.tasks)
-        return plan
+                    self._leave_out(f"{name}:{task}", None, str(error))
+
+    def _take(self, tasks: Sequence[AnyTask]) -> None:
+        """Each control brings the plain task with it, which need be run only once."""
+        for task in tasks:
+            same = [at for at, other in enumerate(self.tasks) if (other.title, other.setup) == (task.title, task.setup)]
+            if not same:
+                self.tasks.append(task)
+            elif getattr(task, "helper", None):
+                self.tasks[same[0]] = task
 
     def prepare(self, graders: Graders, allowed_hosts: Collection[str]) -> None:
         for task in list(self.tasks):
@@ -72,8 +93,18 @@ class Plan:
                 else:
                     check_destination(task.source, backend, allowed_hosts)
                     tasks.append(task)
+            try:
+                if any(task in tasks for _, tasks in work):
+                    task.gather()
+            except Unavailable as error:
+                self._leave_out(task.title, None, str(error))
+                work = [(backend, [other for other in tasks if other is not task]) for backend, tasks in work]
         self._require([task for _, tasks in work for task in tasks])
         return work
+
+    def turned_away(self, task: AnyTask, backend: Backend, reason: str) -> None:
+        """For a task that a model's server refused."""
+        self._leave_out(task.title, backend.label, reason)
 
     def _leave_out(self, title: str, model: str | None, reason: str) -> None:
         if title in self._named:

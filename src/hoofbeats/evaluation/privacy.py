@@ -10,12 +10,15 @@ from hoofbeats.models.spec import is_this_machine
 
 
 def check_destination(source: Source, backend: Backend, allowed_hosts: Collection[str]) -> None:
-    if not source.private or backend.url is None:
-        return
-    host = urlsplit(backend.url).hostname or ""
+    for address in backend.addresses if source.private else ():
+        check_host(address, backend.label, allowed_hosts)
+
+
+def check_host(address: str, sender: str, allowed_hosts: Collection[str]) -> None:
+    host = _host_in(address) or ""
     if not is_this_machine(host) and host not in map(_host_in, allowed_hosts):
         raise InputError(
-            f"Your own cases are private, and {backend.label} would send them to {host}. "
+            f"Your own cases are private, and {sender} would send them to {host}. "
             f"If that is permitted, add --allow-host {host}."
         )
 

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from hoofbeats import __version__
+from hoofbeats.auditing.passing import screen_task
 from hoofbeats.benchmarks.selection import find_grouping
 from hoofbeats.benchmarks.setup import WHOLE_CASE
 from hoofbeats.benchmarks.tally import Tally
@@ -15,6 +17,7 @@ from hoofbeats.engine import Job, replay
 from hoofbeats.evaluation.notes import outcome_notes
 from hoofbeats.evaluation.plan import AnyTask
 from hoofbeats.grading.graders import Graders
+from hoofbeats.grading.overrides import override_notes
 from hoofbeats.models import Model
 from hoofbeats.models.baselines import Baseline
 from hoofbeats.records import Item, Outcome
@@ -23,7 +26,9 @@ from hoofbeats.study import ReplySummary, Study
 
 
 class Scorer:
-    def __init__(self, study: Study, graders: Graders) -> None:
+    def __init__(self, study: Study, graders: Graders, files: Sequence[str] = ()) -> None:
+        self._files = files
+        self._screen = cache(screen_task)
         self._study = study
         self._graders = graders
 
@@ -37,7 +42,8 @@ class Scorer:
         reference: bool = False,
     ) -> list[Result]:
         """One for each reveal step."""
-        graders = self._graders.without_judge() if reference else self._graders
+        graders = self._graders.under(task.setup.protocol)
+        graders = graders.without_judge() if reference else graders
         by_step = defaultdict(list)
         for item in task.grade(answers, graders):
             by_step[item.reveal].append(item)
@@ -54,6 +60,8 @@ class Scorer:
                 result = replace(result, featured=[*result.featured, "kept"], metrics={**result.metrics, "kept": kept})
             results.append(self._beside_uncontrolled(result, task, tally))
             self._study.scores.save(results[-1], tally.items)
+            if not reference:
+                self._study.labels.remember(results[-1], task.setup, self._files)
         return results
 
     def references(self, task: AnyTask, already_run: Sequence[str]) -> list[Result]:
@@ -67,7 +75,10 @@ class Scorer:
         return results
 
     def _summed_up(self, task: AnyTask, tally: Tally, graders: Graders, identity: dict[str, Any]) -> Result:
-        replies = self._study.replies.summarise(item.reply_id for item in tally.items if item.reply_id)
+        ids = (reply for item in tally.items for reply in (item.reply_id, *item.earlier_replies) if reply)
+        replies = self._study.replies.summarise(ids)
+        screening = self._screen(task)
+        audited = screening.score(task, tally)
         return Result(
             benchmark=task.source.benchmark,
             task=task.name,
@@ -80,8 +91,8 @@ class Scorer:
             complete=tally.complete,
             outcomes={outcome.value: tally.outcomes[outcome] for outcome in Outcome if tally.outcomes[outcome]},
             primary=task.primary,
-            featured=list(task.featured),
-            metrics=task.metrics(tally),
+            featured=[*task.featured, *(audited if screening.touches(tally) else ())],
+            metrics=task.metrics(tally) | audited,
             subgroups={
                 (grouping := find_grouping(name, task.all_cases)): _subgroups(task, tally.items, grouping)
                 for name in task.setup.by
@@ -90,7 +101,14 @@ class Scorer:
             private=task.source.private,
             set_aside=task.set_aside,
             usage=replies.usage,
-            notes=[*outcome_notes(tally, replies), *task.notes(tally, graders), *task.source.notes],
+            notes=[
+                *outcome_notes(tally, replies),
+                *task.notes(tally, graders),
+                *override_notes(tally.items),
+                *task.source.notes,
+            ],
+            audit=screening.warnings,
+            cost=replies.cost,
             provenance=_provenance(task, graders, identity, replies),
         )
 
@@ -98,14 +116,9 @@ class Scorer:
         plain = self._study.scores.uncontrolled(result) if result.control else None
         if plain is None or plain.provenance.model != result.provenance.model:
             return result
-        difference = tally.difference_from(Tally(list(self._study.scores.items(plain)), task.dropped), task.primary)
-        if difference is None:
-            return result
-        return replace(
-            result,
-            featured=[*result.featured, "difference"],
-            metrics={**result.metrics, "difference": difference},
-        )
+        differences = task.differences(tally, Tally(list(self._study.scores.items(plain)), task.dropped))
+        featured = [*result.featured, *(differences.keys() & {"difference"})]
+        return replace(result, featured=featured, metrics=result.metrics | differences)
 
 
 def _subgroups(task: AnyTask, items: Sequence[Item], grouping: str) -> dict[str, Subgroup]:

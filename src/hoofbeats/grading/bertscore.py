@@ -12,6 +12,7 @@ from torch import Tensor
 
 from hoofbeats.errors import HoofbeatsError, InputError
 from hoofbeats.neural.checkpoints import find_checkpoint
+from hoofbeats.neural.cluster import Cluster, Workers
 from hoofbeats.neural.configs import load_config
 from hoofbeats.neural.hardware import default_device, speed_up_on_cpu
 
@@ -40,6 +41,7 @@ _TUNED_LAYERS = {
     "deberta-v3-large": 12,
 }
 _TOKENS_PER_BATCH = 2048
+_PAIRS_PER_PIECE = 512
 _PADDING_STEP = math.log(1.08)
 
 
@@ -53,7 +55,8 @@ class _Encoded(NamedTuple):
 class BertScore:
     """`spec` is a Hub id or a folder, with `,layer=N` after it to choose the layer."""
 
-    def __init__(self, spec: str) -> None:
+    def __init__(self, spec: str, cluster: Cluster | None = None) -> None:
+        self._workers = cluster.workers(f"{__name__}:BertScore", spec) if cluster else None
         name, _, layer = spec.partition(",layer=")
         self._checkpoint = find_checkpoint(name)
         self._config = load_config(self._checkpoint)
@@ -74,6 +77,8 @@ class BertScore:
     @torch.inference_mode()
     def f1(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each candidate and reference. References are kept, so each is encoded once however often it is used."""
+        if self._workers:
+            return self._spread(self._workers, pairs)
         places = defaultdict(list)
         for position, (text, _) in enumerate(pairs):
             places[text].append(position)
@@ -84,6 +89,13 @@ class BertScore:
             for position in places[text]:
                 scores[position] = _f1(candidate, self._references[pairs[position][1]])
         return scores
+
+    @staticmethod
+    def _spread(workers: Workers, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        distinct = sorted(set(pairs), key=lambda pair: pair[::-1])
+        pieces = [distinct[start : start + _PAIRS_PER_PIECE] for start in range(0, len(distinct), _PAIRS_PER_PIECE)]
+        scores = dict(zip(distinct, itertools.chain(*workers.map("f1", pieces)), strict=True))
+        return [scores[pair] for pair in pairs]
 
     def _encode(self, texts: Collection[str]) -> Iterator[tuple[str, _Encoded]]:
         if not texts:

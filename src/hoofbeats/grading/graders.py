@@ -6,12 +6,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 
 from hoofbeats.grading.overrides import Overrides
-from hoofbeats.records import Ruling
+from hoofbeats.records import Protocol, Ruling
 
 if TYPE_CHECKING:
     from hoofbeats.grading.bertscore import BertScore
     from hoofbeats.grading.diagnosis import DiagnosisGrader, Verdict
     from hoofbeats.grading.judge import Judge
+    from hoofbeats.neural.cluster import Cluster
     from hoofbeats.study.labels import LabelBook
 
 Pair = tuple[str, str]
@@ -24,15 +25,21 @@ class Graders:
         judge: "Judge | None",
         *,
         bertscore_model: str | None = None,
-        judge_all: bool = False,
         labels: "LabelBook | None" = None,
+        cluster: "Cluster | None" = None,
     ) -> None:
         self.judge = judge
         self.bertscore_model = bertscore_model
-        self._judge_all = judge_all
+        self._judge_all = False
         self._overrides = Overrides(labels.opinions().values() if labels else ())
         self.offline = cache(_diagnosis_grader)
-        self.bertscore = cache(_bertscore)
+        self.bertscore = cache(lambda model: _bertscore(model, cluster))
+
+    def under(self, protocol: Protocol) -> Self:
+        """The paper's protocol sends its judge every case."""
+        graders = copy.copy(self)
+        graders._judge_all = protocol == "paper"
+        return graders
 
     def without_judge(self) -> Self:
         """For the baselines that nobody asked for, which must cost nothing."""
@@ -85,10 +92,10 @@ def _diagnosis_grader() -> "DiagnosisGrader":
     return DiagnosisGrader()
 
 
-def _bertscore(model: str) -> "BertScore":
+def _bertscore(model: str, cluster: "Cluster | None") -> "BertScore":
     from hoofbeats.neural.checkpoints import require_local_extra
 
     require_local_extra("BERTScore")
     from hoofbeats.grading.bertscore import BertScore
 
-    return BertScore(model)
+    return BertScore(model, cluster)

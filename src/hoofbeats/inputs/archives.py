@@ -6,7 +6,7 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, NamedTuple
@@ -39,19 +39,25 @@ def is_archive(path: Path) -> bool:
     return path.name.lower().endswith(SUFFIXES)
 
 
-def members(archive: Path) -> Iterator[Member]:
-    """The regular files, in one pass. A link, a device or a name that leads out of the archive is an error."""
+def members(archive: Path, skip: Callable[[str], None] | None = None) -> Iterator[Member]:
+    """The regular files, in one pass.
+
+    A link, a device or a name that leads out of the archive is an error, unless `skip` takes its name.
+    """
     with _reading(archive):
         room = _ALLOWANCE + GREATEST_EXPANSION * archive.stat().st_size
         entries = _zip_entries(archive) if archive.suffix.lower() == ".zip" else _tar_entries(archive)
         for count, (name, size, file) in enumerate(entries, 1):
             path = PurePosixPath(name.replace("\\", "/"))
-            if file is None or PureWindowsPath(name).anchor or ".." in path.parts or not path.parts:
-                raise InputError(f"{archive} is not safe to open: {name[:200]!r} is not a plain file inside it.")
             room -= size
             if room < 0 or count > MOST_MEMBERS:
                 raise InputError(f"{archive} unpacks to far more than its size suggests. Check where it came from.")
-            yield Member(archive, path, size, file)
+            if file and path.parts and not PureWindowsPath(name).anchor and ".." not in path.parts:
+                yield Member(archive, path, size, file)
+            elif skip:
+                skip(name)
+            else:
+                raise InputError(f"{archive} is not safe to open: {name[:200]!r} is not a plain file inside it.")
 
 
 def unpack(archive: Path, destination: Path) -> None:

@@ -51,12 +51,16 @@ def hub_split(repository: str, revision: str, split: str, *, named: bool = False
 
 
 def _download(repository: str, revision: str, stem: str) -> Path:
+    return snapshot(repository, revision, [f"{stem}{suffix}{gz}" for suffix in SUFFIXES for gz in ("", ".gz")])
+
+
+def snapshot(repository: str, revision: str, patterns: Sequence[str]) -> Path:
+    """A folder, named for its commit, that holds at least the data set's files that match the patterns."""
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
 
-    patterns = [f"{stem}{suffix}{packing}" for suffix in SUFFIXES for packing in ("", ".gz")]
     try:
-        return Path(snapshot_download(repository, repo_type="dataset", revision=revision, allow_patterns=patterns))
+        return Path(snapshot_download(repository, repo_type="dataset", revision=revision, allow_patterns=[*patterns]))
     except (RepositoryNotFoundError, RevisionNotFoundError) as error:
         raise InputError(
             f"There is no file {repository} here, and the Hugging Face Hub shows no such data set at '{revision}'. "

@@ -14,11 +14,12 @@ _MEDIA_TYPE = re.compile(
 )
 
 
-def inside(root: Path, relative: str) -> str:
+def inside(root: Path, relative: str, *, trust_links: bool = False) -> str:
     """Where a path that the data names really leads, which must be within `root`. It need not exist."""
+    resolve = os.path.abspath if trust_links else os.path.realpath
     try:
-        top = os.path.realpath(root)
-        path = os.path.realpath(Path(top, relative.replace("\\", "/")))
+        top = resolve(root)
+        path = resolve(Path(top, relative.replace("\\", "/")))
     except ValueError as error:
         raise InputError(f"{relative!r} cannot name a file. Correct it.") from error
     if path != top and not path.startswith(top.rstrip(os.sep) + os.sep):

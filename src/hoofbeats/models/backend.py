@@ -4,8 +4,10 @@ from collections.abc import AsyncIterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from hoofbeats.errors import HoofbeatsError
+from hoofbeats.models.prices import Tariff
 from hoofbeats.models.spec import Model
-from hoofbeats.records import Reply, Request
+from hoofbeats.records import Generate, Reply, Request
 
 
 class Ability(StrEnum):
@@ -19,6 +21,8 @@ class Ability(StrEnum):
 class Call(NamedTuple):
     request: Request
     repeat: int
+    output_cap: int | None = None
+    """The most output tokens that the budget allows, where that is below the model's own limit."""
 
 
 class TryAgain(Exception):
@@ -42,6 +46,10 @@ class Rejected(Exception):
     """This call will not work as it stands, though others may."""
 
 
+class CannotSee(HoofbeatsError):
+    """A server has said that its model takes no images."""
+
+
 class Backend:
     """A model that is ready to be called. It neither retries nor stores: the engine does both.
 
@@ -49,8 +57,10 @@ class Backend:
     """
 
     abilities = frozenset({Ability.FREE_TEXT})
-    url: str | None = None
+    addresses: Sequence[str] = ()
     """Where requests go, unless they stay in this process."""
+    tariff: Tariff | None = None
+    """None for a model that no provider bills."""
     default_concurrency = 1
     batch = 1
     """The most calls that `answer` takes at once."""
@@ -59,6 +69,8 @@ class Backend:
         self.label = model.label
         self.settings = model.settings
         self.concurrency = model.settings.concurrency or self.default_concurrency
+        if model.settings.images is False:
+            self.abilities -= {Ability.IMAGES}
         self.identity: dict[str, object] = {
             "provider": model.provider,
             "name": model.name,
@@ -74,6 +86,13 @@ class Backend:
     async def reply(self, call: Call) -> Reply:
         """Answer one call. A back end that batches overrides `answer` instead."""
         raise NotImplementedError
+
+    def output_limit(self, request: Request) -> int | None:
+        """The most tokens that a reply can have, if anything says."""
+        return self.settings.max_tokens or request.max_tokens if isinstance(request, Generate) else 0
+
+    def require_key(self) -> None:
+        """Raise if a key is needed and there is none."""
 
     async def check(self) -> None:
         """Raise if the model is plainly out of reach, at no cost."""

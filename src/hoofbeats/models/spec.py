@@ -15,6 +15,7 @@ from msgspec import Meta, Struct
 from hoofbeats.errors import InputError
 
 _Count = Annotated[int, Meta(ge=1)]
+_Positive = Annotated[float, Meta(gt=0)]
 DTYPES = ("float32", "bfloat16", "float16")
 
 
@@ -37,14 +38,24 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     dtype: str | None = None
     chat_template: bool | None = None
     version: str | None = None
+    images: bool | None = None
+    max_images: _Count | None = None
+    processor: dict[str, Any] | None = None
     # These change how calls are made, not what comes back.
     label: str | None = None
     concurrency: Annotated[int, Meta(ge=1, le=4096)] | None = None
-    timeout: Annotated[float, Meta(gt=0)] | None = None
+    timeout: _Positive | None = None
     retries: Annotated[int, Meta(ge=0, le=100)] | None = None
     api_key_env: str | None = None
     device: str | None = None
     batch_size: _Count | None = None
+    rpm: _Positive | None = None
+    tpm: _Positive | None = None
+    price_in: Annotated[float, Meta(ge=0)] | None = None
+    price_out: Annotated[float, Meta(ge=0)] | None = None
+    replicas: tuple[str, ...] | None = None
+    group: str | None = None
+    """A name that stands for the model's addresses in its identity."""
 
     def given(self) -> dict[str, Any]:
         given: dict[str, Any] = msgspec.to_builtins(self)
@@ -61,7 +72,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
         return asked if self.temperature is None else self.temperature
 
 
-_OPERATIONAL = frozenset({"label", "concurrency", "timeout", "retries", "api_key_env", "device", "batch_size"})
+_OPERATIONAL = frozenset({"images", *Settings.__struct_fields__[Settings.__struct_fields__.index("label") :]})
 _SETTING = re.compile(r",\s*([A-Za-z_][\w.-]*)=")
 
 
@@ -80,7 +91,9 @@ class Model:
             head, *pairs = _SETTING.split(source.strip())
             self.provider, self.name, self.url = _split_head(head)
             written = _written_settings(pairs)
-            shown = source.strip()
+            # A limit or a price does not make it another model.
+            kept = (f",{key}={text}" for key, text in zip(pairs[::2], pairs[1::2], strict=True) if _is_shown(key))
+            shown = head + "".join(kept)
         elif name and settings.get("version"):
             self.provider, self.name, written = "python", name, {}
             shown = name
@@ -91,7 +104,7 @@ class Model:
                 "hoofbeats.Model(function, name='my-agent', version='1')."
             )
         self.settings = _checked({**written, **settings}, shown)
-        changes = "".join(f",{key}={value}" for key, value in settings.items() if key not in _OPERATIONAL)
+        changes = "".join(f",{key}={value}" for key, value in settings.items() if _is_shown(key))
         self.label = self.settings.label or shown + changes
 
     @classmethod
@@ -109,6 +122,10 @@ class Model:
 
 
 ModelLike: TypeAlias = str | Model | Callable[..., Any]
+
+
+def _is_shown(setting: str) -> bool:
+    return setting.lower().replace("-", "_") not in _OPERATIONAL
 
 
 def _split_head(head: str) -> tuple[str, str, str | None]:
@@ -141,6 +158,10 @@ def checked_url(url: str) -> str:
     return url.rstrip("/")
 
 
+def is_on_this_machine(url: str) -> bool:
+    return is_this_machine(urlsplit(url).hostname or "")
+
+
 def is_this_machine(host: str) -> bool:
     """By the address as written: a name is never looked up."""
     try:
@@ -154,7 +175,7 @@ def _written_settings(pairs: list[str]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for key, text in zip(pairs[::2], pairs[1::2], strict=True):
         first, *path = key.split(".")
-        if first != "body" or not path:
+        if first not in ("body", "processor") or not path:
             settings[key.lower().replace("-", "_")] = text.strip()
             continue
         place = settings
@@ -178,10 +199,16 @@ def _checked(settings: dict[str, Any], shown: str) -> Settings:
     if isinstance(settings.get("temperature"), str):
         with contextlib.suppress(ValueError):
             settings["temperature"] = float(settings["temperature"])
+    if isinstance(settings.get("replicas"), str):
+        settings["replicas"] = re.split(r"[\s,|]+", settings["replicas"])
+    if isinstance(settings.get("replicas"), list | tuple):
+        settings["replicas"] = [checked_url(str(url)) for url in settings["replicas"]]
     try:
         checked = msgspec.convert(settings, Settings, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"{shown}: {str(error).replace('`$.', '`')}.") from error
+    if (checked.price_in is None) != (checked.price_out is None):
+        raise InputError(f"{shown}: give both price_in and price_out, in US dollars for a million tokens.")
     if checked.dtype not in (None, *DTYPES):
         raise InputError(f"{shown}: dtype must be one of {', '.join(DTYPES)}.")
     return checked

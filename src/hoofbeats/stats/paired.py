@@ -27,7 +27,7 @@ def sign_flip_test(differences: Values, clusters: Clusters, weights: Values | No
     totals = totals[np.abs(totals) > 1e-12]
     if not len(totals):
         return 1.0
-    steps = _on_a_lattice(totals)
+    steps = _on_a_lattice(totals.astype(np.float64))
     sizes, counts = np.unique(np.abs(steps), return_counts=True)
     if len(sizes) == 1:
         return min(1.0, 2 * float(bdtr(min((steps > 0).sum(), (steps < 0).sum()), len(steps), 0.5)))
@@ -61,7 +61,7 @@ def _on_a_lattice(totals: Values) -> NDArray[np.int64]:
     spread = math.sqrt(float(totals @ totals))
     smallest = np.abs(totals).min()
     if spread / smallest <= _FINEST_SPREAD:
-        whole = np.rint(totals / smallest * _COMMON_MULTIPLE).astype(np.int64)
+        whole: NDArray[np.int64] = np.rint(totals / smallest * _COMMON_MULTIPLE).astype(np.int64)
         whole //= np.gcd.reduce(whole)
         if np.linalg.norm(whole) <= _FINEST_SPREAD:
             return whole

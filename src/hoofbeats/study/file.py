@@ -6,7 +6,7 @@ from types import TracebackType
 from typing import Self
 
 from hoofbeats.errors import HoofbeatsError, InputError
-from hoofbeats.study import labels, replies, scores
+from hoofbeats.study import batches, labels, replies, scores
 
 DEFAULT_FOLDER = "hoofbeats-study"
 FILE_NAME = "study.sqlite"
@@ -16,6 +16,7 @@ _APPLICATION_ID = 0x484F4F46  # "HOOF"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 {replies.SCHEMA}
+{batches.SCHEMA}
 {scores.SCHEMA}
 {labels.SCHEMA}
 PRAGMA application_id = {_APPLICATION_ID};
@@ -41,6 +42,7 @@ class Study:
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"Cannot open {self.path}: {error}. Name another folder with --study.") from error
         self.replies = replies.ReplyLog(self._database)
+        self.batches = batches.BatchLedger(self._database)
         self.scores = scores.ScoreBook(self._database)
         self.labels = labels.LabelBook(self._database)
 

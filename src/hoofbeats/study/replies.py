@@ -46,7 +46,8 @@ class ReplySummary:
     """What a result's replies have in common, and what they cost."""
 
     usage: Usage = field(default_factory=Usage)
-    cut_off: int = 0
+    cost: float | None = None
+    """None unless every reply that used tokens has a price."""
     models: set[str] = field(default_factory=set)
     fingerprints: set[str] = field(default_factory=set)
     settings: list[dict[str, Any]] = field(default_factory=list)
@@ -79,10 +80,20 @@ class ReplyLog:
         ).fetchone()
         return replace(_decode_reply(row[1]), id=row[0]) if row else None
 
-    def save(self, key: ReplyKey, request: Request, reply: Reply) -> Reply:
-        """Commit a reply and return it with its id."""
+    def save(self, key: ReplyKey, request: Request | None, reply: Reply) -> Reply:
+        """Commit a reply and return it with its id. The request may have been kept beforehand."""
         with self._database:
-            return self._insert(key, request, reply)
+            return self._insert(key, request, _storable(reply))
+
+    def keep_requests(self, requests: Mapping[bytes, Request]) -> None:
+        """For replies that will come later, perhaps to another process."""
+        rows = ((key, _encode(request).decode()) for key, request in requests.items())
+        with self._database:
+            self._database.executemany("INSERT OR IGNORE INTO requests VALUES (?, ?)", rows)
+
+    def spent(self) -> float:
+        """The cost of every reply whose price is known."""
+        return float(self._database.execute("SELECT total(json_extract(body, '$.cost')) FROM replies").fetchone()[0])
 
     def adopt(self, model: bytes, replies: Mapping[str, Reply]) -> dict[str, Reply]:
         """Save replies made elsewhere, by id, all or none. Those adopted before are not saved twice."""
@@ -115,13 +126,15 @@ class ReplyLog:
         )
         summary = ReplySummary()
         tokens = [0] * len(Usage.__struct_fields__)
+        is_priced = True
         for received, body in rows:
             reply = _decode_reply(body)
             if reply.finish is Finish.FAILED:
                 summary.failures[reply.detail] += 1
                 continue
             tokens = [total + count for total, count in zip(tokens, astuple(reply.usage), strict=True)]
-            summary.cut_off += reply.finish is Finish.LENGTH
+            is_priced = is_priced and (reply.cost is not None or reply.finish not in (Finish.STOP, Finish.LENGTH))
+            summary.cost = summary.cost if reply.cost is None else (summary.cost or 0.0) + reply.cost
             summary.models.add(reply.model)
             summary.fingerprints.add(reply.fingerprint)
             if reply.sent and reply.sent not in summary.settings:
@@ -129,15 +142,24 @@ class ReplyLog:
             summary.first = summary.first or received
             summary.last = received
         summary.usage = Usage(*tokens)
+        summary.cost = summary.cost if is_priced else None
         return summary
 
-    def _insert(self, key: ReplyKey, request: Request | AskedElsewhere, reply: Reply) -> Reply:
-        self._database.execute("INSERT OR IGNORE INTO requests VALUES (?, ?)", (key.request, _encode(request).decode()))
+    def _insert(self, key: ReplyKey, request: Request | AskedElsewhere | None, reply: Reply) -> Reply:
+        if request:
+            body = _encode(request).decode()
+            self._database.execute("INSERT OR IGNORE INTO requests VALUES (?, ?)", (key.request, body))
         row = self._database.execute(
             "INSERT INTO replies VALUES (NULL, ?, ?, ?, ?, ?, ?)",
             (*key, time.time(), reply.finish.value, _encode(reply).decode()),
         )
         return replace(reply, id=row.lastrowid)
+
+
+def _storable(reply: Reply) -> Reply:
+    """JSON can carry half of a surrogate pair, as when a limit cuts an emoji; UTF-8 cannot."""
+    texts = {name: getattr(reply, name) for name in ("text", "reasoning", "detail")}
+    return replace(reply, **{name: text.encode(errors="replace").decode() for name, text in texts.items()})
 
 
 def _without_paths(request: Request) -> Request:

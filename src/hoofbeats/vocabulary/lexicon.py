@@ -89,7 +89,7 @@ def key(found: Iterable[str]) -> str:
     return " ".join(sorted(set(found)))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def term_set(text: str) -> frozenset[str]:
     return frozenset(terms(fold(text)))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -80,6 +81,7 @@ class Linker:
         self._index = index
         self._concepts = concepts
         self._speller = Speller(index.usage)
+        self._needs_context = lru_cache(maxsize=1 << 13)(self._is_ambiguous_or_unknown)
 
     def listed(self, found: Sequence[str]) -> tuple[str, ...]:
         """The concepts of this name; failing that, of this name with "disease" and "syndrome" interchanged."""
@@ -116,11 +118,11 @@ class Linker:
         return Mention(text, content, noun, concepts, is_curated, senses, self._short_forms(text), doubt)
 
     def _short_forms(self, text: str) -> tuple[str, ...]:
-        return tuple(
-            word
-            for word in _SHORT_WORD.findall(text)
-            if word == text or "|" in ABBREVIATIONS.get(word, "") or self._is_unknown(word)
-        )
+        found = _SHORT_WORD.findall(text)
+        return (text,) if found == [text] else tuple(filter(self._needs_context, found))
+
+    def _is_ambiguous_or_unknown(self, word: str) -> bool:
+        return "|" in ABBREVIATIONS.get(word, "") or self._is_unknown(word)
 
     def _is_unknown(self, word: str) -> bool:
         found = word_terms(word)

@@ -22,9 +22,9 @@ class Vocabulary:
         self.version = index.version
         self.concepts = {concept.id: concept for concept in index.concepts}
         self._index = index
-        self.read = DiagnosisReader(Linker(index, self.concepts), self.concepts).read
-        self._top = cache(self._find_top)
-        self.ancestor_ids = lru_cache(maxsize=1 << 15)(self._ancestor_ids)
+        self.read = lru_cache(maxsize=1 << 15)(DiagnosisReader(Linker(index, self.concepts), self.concepts).read)
+        self._tops = cache(self._find_tops)
+        self.ancestor_ids = lru_cache(maxsize=1 << 13)(self._ancestor_ids)
 
     def link(self, name: str) -> Concept | None:
         """The concept of a free-text diagnosis, or of its head disease where the whole is not listed."""
@@ -70,11 +70,11 @@ class Vocabulary:
 
     def _groups_of(self, concept: Concept, groups: Groups) -> tuple[str, ...]:
         lineage = self.ancestor_ids(concept.id) | {concept.id}
-        return tuple(name for name, tops in groups if any(self._top(top) in lineage for top in tops))
+        return tuple(name for name, tops in groups if not lineage.isdisjoint(self._tops(tops)))
 
-    def _find_top(self, top: str) -> str | None:
-        concept = self.by_id(top) if top.startswith(ICD) else self.link(top)
-        return concept.id if concept else None
+    def _find_tops(self, tops: tuple[str, ...]) -> list[str]:
+        found = (self.by_id(top) if top.startswith(ICD) else self.link(top) for top in tops)
+        return [concept.id for concept in found if concept]
 
     def _ancestor_ids(self, curie: str) -> frozenset[str]:
         parents = self.concepts[curie].parents

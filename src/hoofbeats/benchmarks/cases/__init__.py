@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from hoofbeats.benchmarks.base import Benchmark, Source, Task
+from hoofbeats.benchmarks.base import Benchmark, Source, Task, Unavailable
 from hoofbeats.benchmarks.cases.reading import read_cases
-from hoofbeats.benchmarks.pathways import pathway_tasks
 from hoofbeats.benchmarks.setup import Setup
 from hoofbeats.benchmarks.tasks import case_task
 from hoofbeats.errors import InputError
+from hoofbeats.inputs.documents import YAML
 from hoofbeats.inputs.hub import locate
-from hoofbeats.inputs.tables import file_hash
+from hoofbeats.inputs.tables import file_hash, kind_of, read_table
 from hoofbeats.records import Case
 
 BUILT_CASES = "cases.jsonl"
@@ -27,8 +27,19 @@ class OwnCases(Benchmark):
 
     def tasks(self, name: str) -> Sequence[Task[Any, Any]]:
         if name == "pathway":
+            from hoofbeats.benchmarks.pathways.own import pathway_tasks
+
             return pathway_tasks("cases", self._paths[0], self.setup, private=True)
+        if self._holds_pathways:
+            raise Unavailable(f"{self._paths[0].name} holds pathways, not single cases. Its task is cases:pathway.")
         return [case_task(name, *self._loaded, self.setup)]
+
+    @cached_property
+    def _holds_pathways(self) -> bool:
+        path = self._paths[0]
+        if kind_of(path) not in (".json", ".jsonl", ".ndjson"):
+            return kind_of(path) in YAML
+        return isinstance(next(read_table(path, {}, {"steps": ()})).cells.get("steps"), list)
 
     @cached_property
     def _loaded(self) -> tuple[Source, list[Case]]:

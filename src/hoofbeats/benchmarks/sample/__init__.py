@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from hoofbeats.benchmarks.base import Benchmark, Source, Task
-from hoofbeats.benchmarks.pathways import pathway_tasks
 from hoofbeats.benchmarks.setup import Setup
 from hoofbeats.benchmarks.tasks import case_task
 from hoofbeats.errors import InputError
@@ -36,5 +35,7 @@ class Sample(Benchmark):
 
     def tasks(self, name: str) -> Sequence[Task[Any, Any]]:
         if name == "pathway":
-            return pathway_tasks("sample", CASES, self.setup, private=False)
+            from hoofbeats.benchmarks.pathways.own import pathway_tasks
+
+            return pathway_tasks("sample", CASES.with_name("pathways.yaml"), self.setup, private=False)
         return [case_task(name, self.source, self.cases, self.setup)]

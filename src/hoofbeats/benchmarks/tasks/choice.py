@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from hoofbeats.answers.choice import is_bare_choice, read_choice
+from hoofbeats.answers.choice import read_choice, read_cut_off_choice
 from hoofbeats.benchmarks.options import comparable
 from hoofbeats.benchmarks.tasks.single_case import WrittenTask
 from hoofbeats.benchmarks.tasks.with_options import WithOptions, is_right
@@ -63,13 +63,8 @@ class Choice(WithOptions, WrittenTask[Item]):
         )
 
     def _carefully(self, visible: Visible, case: Case) -> int | None:
-        labels = self.labels[: len(case.options)]
-        # A reply that was cut off may have been about to change its mind, unless it began with a bare answer.
-        if visible.ended:
-            first_line = visible.text.partition("\n")[0]
-            bare = is_bare_choice(visible.text, case.options, labels)
-            return read_choice(first_line, case.options, labels) if bare else None
-        return read_choice(visible.text, case.options, labels)
+        read = read_cut_off_choice if visible.ended else read_choice
+        return read(visible.text, case.options, self.labels[: len(case.options)])
 
     def _by_first_character(self, text: str, case: Case) -> int | None:
         position = _DIGITS.find(text[:1]) if text else -1

@@ -24,12 +24,12 @@ _WITHHELD = "(not shown)"
 
 class CaseTask(Task[Case, A]):
     can_reveal = True
+    has_diagnoses = True
     prompt_fields: tuple[str, ...] = ("case",)
 
     def __init__(self, name: str, source: Source, cases: Sequence[Case], setup: Setup) -> None:
         self.as_in_paper = setup.protocol == "paper"
-        self.published = cases
-        """Every row as the data has it: none set aside, restyled or shuffled."""
+        self._published = cases
         if any(case.images for case in cases):
             self.controls = (*self.controls, NO_IMAGES)
         super().__init__(name, source, cases, setup)
@@ -39,6 +39,10 @@ class CaseTask(Task[Case, A]):
         self.template = self.choose_prompt()
         self.prompt = self.template.record()
         self._revealer = Revealer(setup)
+
+    @property
+    def published(self) -> Sequence[Case]:
+        return self._published
 
     @abstractmethod
     def prompt_name(self) -> str: ...

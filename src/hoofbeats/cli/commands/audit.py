@@ -4,6 +4,7 @@ import click
 
 import hoofbeats
 from hoofbeats.cli import options
+from hoofbeats.cli.output import print_either
 
 
 @click.command("audit")
@@ -19,10 +20,4 @@ def command(as_json: bool, **given: Any) -> None:
     It examines the data as published: what the options give away, leaks of the diagnosis, duplicates, cut-off text,
     debris, bad golds and imbalance.
     """
-    audit = hoofbeats.audit(**given)
-    if as_json:
-        click.echo(audit.to_json())
-    else:
-        from hoofbeats.terminal import show
-
-        show(audit)
+    print_either(hoofbeats.audit(**given), as_json)

@@ -11,7 +11,7 @@ from hoofbeats.cli import options
 def command(name: str, file: str | None, as_json: bool) -> None:
     """Download a benchmark, or add an official vocabulary to the grader.
 
-    NAME is cupcase, rarearena, rarearena-full, mondo or orphanet. A vocabulary is read from FILE if you give one.
+    NAME is cupcase, rarearena, rarearena-full, npcbench, mondo or orphanet. FILE is a vocabulary you have.
     """
     import msgspec
 

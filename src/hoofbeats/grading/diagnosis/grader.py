@@ -1,7 +1,6 @@
 """Grades a pair of diagnoses by comparing their parts: disease, cause, company and asides."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from hoofbeats.grading.diagnosis.causes import by_disease_and_cause
 from hoofbeats.grading.diagnosis.company import Company
@@ -28,7 +27,7 @@ class DiagnosisGrader:
         meanings = Meanings(vocabulary)
         self.version = f"rules-{RULES}+{vocabulary.version}"
         self._vocabulary = vocabulary
-        self._read = lru_cache(maxsize=1 << 15)(vocabulary.read)
+        self._read = vocabulary.read
         self._relate = NameComparer(vocabulary, meanings).relate
         self._company = Company(vocabulary, self._relate)
         self._strangers = Strangers(vocabulary, meanings)

@@ -81,7 +81,7 @@ def are_kindred(pair: Terms) -> bool:
     return pair in _KINDRED
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def negations(term: str) -> Terms:
     """The terms that are this one with its sense turned: hypo- for hyper-, non-, pseudo- and -like."""
     swapped = {other + term.removeprefix(one) for one, other in _PREFIX_SWAPS if term.startswith(one)}

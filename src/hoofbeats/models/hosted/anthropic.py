@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from hoofbeats.errors import InputError
 from hoofbeats.models.backend import Call
-from hoofbeats.models.hosted.transport import HostedModel, in_base64, without_none
+from hoofbeats.models.hosted.pictures import ImageLimits, in_base64
+from hoofbeats.models.hosted.transport import HostedModel, without_none
 from hoofbeats.models.spec import Model
-from hoofbeats.records import Finish, Generate, Message, Reply, Usage
+from hoofbeats.records import Finish, Generate, Message, Reply, Request, Usage
 
 DEFAULT_MAX_TOKENS = 16_384
 _CURRENT_VERSION = "2026-10-21"
@@ -44,7 +45,7 @@ class _Usage(Struct):
         return Usage(total_input, self.output_tokens, thinking, cached)
 
 
-class _Response(Struct):
+class Response(Struct):
     content: list[_Block]
     stop_reason: str | None = None
     model: str = ""
@@ -56,11 +57,12 @@ class Anthropic(HostedModel):
     url_variable = "ANTHROPIC_BASE_URL"
     key_variables = ("ANTHROPIC_API_KEY",)
     free_route = "/v1/models"
+    pasted_endings = ("/v1",)
+    image_limits = ImageLimits(100, 32 * 10**6, many=(20, 2000))
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         settings = self.settings
-        self.url = self.url.removesuffix("/v1")
         self._max_tokens = settings.max_tokens or DEFAULT_MAX_TOKENS + (settings.thinking_budget or 0)
         if (settings.thinking_budget or 0) >= self._max_tokens:
             raise InputError(f"{self.label}: max_tokens includes thinking, so it must be above thinking_budget.")
@@ -72,22 +74,32 @@ class Anthropic(HostedModel):
     def headers(self) -> dict[str, str]:
         return {**super().headers(), "anthropic-version": self._version}
 
+    def output_limit(self, request: Request) -> int:
+        return self._max_tokens
+
     async def exchange(self, call: Call) -> Reply:
-        assert isinstance(call.request, Generate)
+        sent = self.settings_for(call)
+        return self.read(await self.send("/v1/messages", Response, self.body(call, sent)), sent)
+
+    def settings_for(self, call: Call) -> dict[str, Any]:
         budget, effort = self.settings.thinking_budget, self.settings.reasoning_effort
-        sent = self.with_extras(
+        return self.with_extras(
             without_none(
-                max_tokens=self._max_tokens,
+                max_tokens=call.output_cap or self._max_tokens,
                 thinking=budget and {"type": "enabled", "budget_tokens": budget},
                 output_config=effort and {"effort": effort},
                 **self._sampling,
             )
         )
+
+    def body(self, call: Call, sent: dict[str, Any]) -> dict[str, Any]:
+        assert isinstance(call.request, Generate)
         conversation = self.conversation(call.request)
         system = "\n\n".join(message.text for message in conversation if message.role == "system")
         messages = [_on_the_wire(message) for message in conversation if message.role != "system"]
-        body = without_none(model=self.name, system=system or None, messages=messages, **sent)
-        response = await self.send("/v1/messages", _Response, body)
+        return without_none(model=self.name, system=system or None, messages=messages, **sent)
+
+    def read(self, response: Response, sent: dict[str, Any]) -> Reply:
         return Reply(
             text="".join(block.text for block in response.content if block.type == "text"),
             finish=_FINISHES.get(response.stop_reason or "", Finish.STOP),

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 
 from hoofbeats.errors import HoofbeatsError
-from hoofbeats.models.backend import Rejected, TryAgain
+from hoofbeats.models.backend import CannotSee, Rejected, TryAgain
 from hoofbeats.records import Finish
 
 LONGEST_WAIT = 600
@@ -53,6 +53,20 @@ _TOO_LONG = _any_of(
     r"(exceed|longer than).{0,40}context",
     "exceeds the maximum number of tokens",
 )
+_TOO_MANY_IMAGES = _any_of(
+    "too many images", r"(at most|maximum of|up to|exceeded?|limit of) \d+ image", r"image.{0,60}exceed"
+)
+_IMAGE_COUNT = re.compile(
+    r"(?:at most|maximum of|up to|limit of) (\d+) image|images.{0,40}(?:max|limit)\D{0,24}(\d+)", re.I
+)
+_NO_IMAGES = _any_of(
+    r"(not|n't) support\w* (image|vision|multimodal)",
+    r"image\w* (inputs? )?(is |are )?(not|only) supported",
+    "not a multi-?modal model",
+    "missing data required for image input",
+    "endpoints found that support image",
+    "at most 0 image",
+)
 _BAD_SETTING = _any_of(
     "unsupported_(parameter|value)",
     "unknown_parameter",
@@ -81,6 +95,8 @@ def fault(status: int, headers: Mapping[str, str], body: str, *, label: str, key
 
     if 300 <= status < 400:
         return fatal("the server redirects, and redirects are not followed", "Give its final address.")
+    if _NO_IMAGES.search(body):
+        return CannotSee(f"{label} cannot see images ({said}).")
     if status in (400, 403) and _FILTERED.search(body):
         return CaseOutcome(Finish.FILTERED, said)
     spent = status in (400, 403, 429) and _SPENT.search(body)
@@ -93,7 +109,7 @@ def fault(status: int, headers: Mapping[str, str], body: str, *, label: str, key
             "the server does not know this model or address",
             "Check the model's name and that it is installed there; an OpenAI-compatible address usually ends in /v1.",
         )
-    if status == 413 or (status != 429 and _TOO_LONG.search(body)):
+    if status == 413 or (status != 429 and (_TOO_LONG.search(body) or _TOO_MANY_IMAGES.search(body))):
         return CaseOutcome(Finish.TOO_LONG, said)
     passing = status in (402, 408, 409, 429) or status >= 500
     if {"true": True, "false": False}.get(headers.get("x-should-retry", ""), passing):
@@ -104,6 +120,12 @@ def fault(status: int, headers: Mapping[str, str], body: str, *, label: str, key
             "Change it after the model's name, as in NAME,max_tokens=4096; temperature=default sends no temperature.",
         )
     return Rejected(said)
+
+
+def images_allowed(complaint: str, sent: int) -> int:
+    """The number that a server names, or else a quarter fewer than it refused."""
+    named = _IMAGE_COUNT.search(complaint)
+    return min(int(named[1] or named[2]), sent - 1) if named else sent * 3 // 4
 
 
 def _message(body: str) -> str:

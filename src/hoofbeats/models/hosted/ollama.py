@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from hoofbeats.errors import HoofbeatsError, InputError
 from hoofbeats.models.backend import Call
-from hoofbeats.models.hosted.transport import HostedModel, in_base64, without_none
+from hoofbeats.models.hosted.pictures import in_base64
+from hoofbeats.models.hosted.transport import HostedModel, without_none
 from hoofbeats.models.spec import Model
 from hoofbeats.records import Finish, Generate, Reply, Usage
 
@@ -36,10 +37,10 @@ class Ollama(HostedModel):
     default_url = "http://127.0.0.1:11434"
     url_variable = "OLLAMA_HOST"
     free_route = "/api/version"
+    pasted_endings = ("/v1",)
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self.url = self.url.removesuffix("/v1")
         self._context = self.settings.context or DEFAULT_CONTEXT
         if (self.settings.max_tokens or 0) >= self._context:
             raise InputError(
@@ -58,7 +59,7 @@ class Ollama(HostedModel):
     async def exchange(self, call: Call) -> Reply:
         assert isinstance(call.request, Generate)
         await self._check_version()
-        options = self.sampling(call.request, call.repeat) | {"num_ctx": self._context}
+        options = self.sampling(call) | {"num_ctx": self._context}
         if "max_tokens" in options:
             options["num_predict"] = options.pop("max_tokens")
         think = self.settings.reasoning_effort or self.settings.thinking

@@ -8,7 +8,8 @@ from msgspec import Meta, Struct
 
 from hoofbeats.errors import HoofbeatsError
 from hoofbeats.models.backend import Call
-from hoofbeats.models.hosted.transport import HostedModel, in_base64, without_none
+from hoofbeats.models.hosted.pictures import ImageLimits, in_base64
+from hoofbeats.models.hosted.transport import HostedModel, without_none
 from hoofbeats.models.spec import Model
 from hoofbeats.records import Finish, Generate, Message, Reply, Usage
 
@@ -53,7 +54,7 @@ class _Choice(Struct):
     finish_reason: str | None = None
 
 
-class _Completion(Struct):
+class Completion(Struct):
     choices: Annotated[list[_Choice], Meta(min_length=1)]
     usage: WireUsage | None = None
     model: str | None = None
@@ -69,10 +70,18 @@ class ChatCompletions(HostedModel):
         return sampling | without_none(reasoning_effort=self.settings.reasoning_effort)
 
     async def exchange(self, call: Call) -> Reply:
+        sent = self.settings_for(call)
+        return self.read(await self.send(self.route, Completion, self.body(call, sent)), sent)
+
+    def settings_for(self, call: Call) -> dict[str, Any]:
+        return self.with_extras(self.dialect(self.sampling(call)))
+
+    def body(self, call: Call, sent: dict[str, Any]) -> dict[str, Any]:
         assert isinstance(call.request, Generate)
-        sent = self.with_extras(self.dialect(self.sampling(call.request, call.repeat)))
         messages = [_on_the_wire(message) for message in self.conversation(call.request)]
-        completion = await self.send(self.route, _Completion, {"model": self.name, "messages": messages, **sent})
+        return {"model": self.name, "messages": messages, **sent}
+
+    def read(self, completion: Completion, sent: dict[str, Any]) -> Reply:
         if completion.system_fingerprint == "fp_ollama":
             raise HoofbeatsError(
                 f"{self.label} is an Ollama server, whose /v1 route cuts long cases without saying so. "
@@ -100,6 +109,7 @@ class OpenAI(ChatCompletions):
     default_url = "https://api.openai.com/v1"
     url_variable = "OPENAI_BASE_URL"
     key_variables = ("OPENAI_API_KEY",)
+    image_limits = ImageLimits(1500, 512 * 10**6)
 
     def dialect(self, sampling: dict[str, Any]) -> dict[str, Any]:
         sent = super().dialect(sampling)
@@ -111,11 +121,11 @@ class OpenAI(ChatCompletions):
 class Azure(ChatCompletions):
     url_variable = "AZURE_OPENAI_ENDPOINT"
     key_variables = ("AZURE_OPENAI_API_KEY",)
+    pasted_endings = ("/v1", "/openai")
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         version = self.settings.api_version or os.environ.get("OPENAI_API_VERSION") or "2025-04-01-preview"
-        self.url = self.url.removesuffix("/v1").removesuffix("/openai")
         self.free_route = f"/openai/models?api-version={quote(version)}"
         self.route = f"/openai/deployments/{quote(self.name, safe='')}/chat/completions?api-version={quote(version)}"
 
@@ -129,6 +139,7 @@ class Azure(ChatCompletions):
 class Gemini(ChatCompletions):
     default_url = "https://generativelanguage.googleapis.com/v1beta/openai"
     key_variables = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+    image_limits = ImageLimits(3600, 100 * 10**6)
 
 
 class OpenRouter(ChatCompletions):
@@ -150,7 +161,7 @@ def _on_the_wire(message: Message) -> dict[str, Any]:
     if not message.images:
         return {"role": message.role, "content": message.text}
     images = [
-        {"type": "image_url", "image_url": {"url": f"data:{image.media_type};base64,{in_base64(image)}"}}
+        {"type": "image_url", "image_url": {"url": in_base64(image, f"data:{image.media_type};base64,")}}
         for image in message.images
     ]
     return {"role": message.role, "content": [*images, {"type": "text", "text": message.text}]}

@@ -50,7 +50,7 @@ class Vllm(ChatCompletions):
             return await self._score(call.request)
         await self._check_budget()
         if call.request.plain.preferred:
-            return await self._continue(call.request, call.repeat)
+            return await self._continue(call.request, call)
         return await super().exchange(call)
 
     async def _check_budget(self) -> None:
@@ -64,10 +64,10 @@ class Vllm(ChatCompletions):
                 )
         self._budget_fits = True
 
-    async def _continue(self, request: Generate, repeat: int) -> Reply:
+    async def _continue(self, request: Generate, call: Call) -> Reply:
         # An explicit null asks for the rest of the window; left out, the limit would be 16.
         plain = {"max_tokens": request.plain.max_tokens} | without_none(stop=request.plain.stop)
-        sent = self.with_extras(plain | self.sampling(request, repeat))
+        sent = self.with_extras(plain | self.sampling(call))
         prompt = "\n\n".join(message.text for message in self.conversation(request))
         completion = await self.send("/completions", _Completion, {"model": self.name, "prompt": prompt, **sent})
         choice = completion.choices[0]

@@ -7,13 +7,17 @@ from collections.abc import AsyncIterator, Sequence
 from typing import TYPE_CHECKING
 
 from hoofbeats.errors import InputError
-from hoofbeats.models.backend import Ability, Backend, Call
+from hoofbeats.models.backend import Ability, Backend, Call, TryAgain
 from hoofbeats.models.spec import DTYPES, Model
 from hoofbeats.neural.checkpoints import Checkpoint, find_checkpoint, require_local_extra
+from hoofbeats.neural.cluster import Cluster, WorkerLost, Workers
 from hoofbeats.records import Reply
 
 if TYPE_CHECKING:
     from hoofbeats.models.local.runner import Runner
+
+_CALLS_PER_WORKER = 16
+"""At once: a worker's replies come back together, and are asked again if it dies."""
 
 
 class LocalModel(Backend):
@@ -27,19 +31,39 @@ class LocalModel(Backend):
         from hoofbeats.neural.hardware import default_device
 
         self._base, self._adapter = _base_and_adapter(model)
-        self._device = self.settings.device or default_device()
-        self._dtype = self.settings.dtype or ("float32" if self._device == "cpu" else _saved_dtype(self._base))
+        if "vision_config" in _config(self._base):
+            self.abilities |= {Ability.IMAGES}
+        self._choose_hardware(self.settings.device or default_device())
+        self._runner: Runner | None = None
+        self._workers: Workers | None = None
+
+    def move_to(self, cluster: Cluster) -> None:
+        """Run on a cluster's workers from now on. The model's identity, and so its saved replies, stay the same."""
+        self._choose_hardware(self.settings.device or cluster.device)
+        self._workers = cluster.workers("hoofbeats.models.local.runner:Runner", *self._runner_arguments)
+        self.concurrency, self.batch = self._workers.count, _CALLS_PER_WORKER
+
+    def _choose_hardware(self, device: str) -> None:
+        dtype = self.settings.dtype or ("float32" if device == "cpu" else _saved_dtype(self._base))
+        self._runner_arguments = (self.label, self._base, self._adapter, self.settings, device, dtype)
         resolved = ("revision", "adapter", "dtype")
         self.identity = {
             "provider": "hf",
             "weights": self._base.identity,
             "adapter": self._adapter and self._adapter.identity,
-            "dtype": self._dtype,
+            "dtype": dtype,
             "settings": {name: value for name, value in self.settings.keyed().items() if name not in resolved},
         }
-        self._runner: Runner | None = None
 
     async def answer(self, calls: Sequence[Call]) -> AsyncIterator[tuple[int, Reply] | None]:
+        if self._workers:
+            try:
+                replies = await self._workers.call("answer_all", calls)
+            except WorkerLost as error:
+                raise TryAgain(str(error), after=0) from error
+            for reply in replies:
+                yield reply
+            return
         self._runner = self._runner or await asyncio.to_thread(self._load)
         steps = self._runner.answer(calls)
         # One forward pass at a time, so that replies are saved as they finish and Ctrl-C need not wait for a batch.
@@ -49,6 +73,8 @@ class LocalModel(Backend):
             yield None
 
     def release(self) -> None:
+        if self._workers:
+            self._workers.stop()
         if self._runner:
             self._runner = None
             gc.collect()
@@ -56,7 +82,7 @@ class LocalModel(Backend):
     def _load(self) -> "Runner":
         from hoofbeats.models.local.runner import Runner
 
-        return Runner(self.label, self._base, self._adapter, self.settings, self._device, self._dtype)
+        return Runner(*self._runner_arguments)
 
 
 def _base_and_adapter(model: Model) -> tuple[Checkpoint, Checkpoint | None]:

@@ -1,5 +1,7 @@
 """Decides whether a model may use our attention layouts, by its architecture and then by trying them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -38,6 +40,18 @@ def enable_fast_path(model: Any) -> bool:
     else:
         model.set_attn_implementation(original)
     return same
+
+
+@contextmanager
+def ordinary_attention(model: Any, *, is_fast: bool) -> Iterator[None]:
+    """For images, whose tokens see one another by each architecture's own rules."""
+    if is_fast:
+        model.set_attn_implementation("sdpa")
+    try:
+        yield
+    finally:
+        if is_fast:
+            model.set_attn_implementation(attention.NAME)
 
 
 def _both_ways(model: Any, prompt: list[int], decoy: list[int]) -> list[torch.Tensor]:

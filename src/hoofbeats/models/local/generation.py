@@ -1,12 +1,12 @@
 """Writes many replies at once. Each function yields after every forward pass, with the drafts that ended in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
-from transformers import GenerationConfig, LogitsProcessor, LogitsProcessorList
+from transformers import BatchFeature, GenerationConfig, LogitsProcessor, LogitsProcessorList
 
 from hoofbeats.models.local.attention import Layer, causal, forward, masked
 from hoofbeats.models.local.drafts import Draft
@@ -113,8 +113,6 @@ class _LeaveItToDrafts(LogitsProcessor):
 def write_padded(model: Any, drafts: Sequence[Draft], batch_size: int) -> Iterator[list[Draft]]:
     """For any architecture, through Transformers' own loop and cache. It yields once a batch."""
     end_token = min(drafts[0].end_tokens)
-    # Replaced, not overridden: a checkpoint's penalties would otherwise change the logits.
-    model.generation_config = GenerationConfig(eos_token_id=end_token, pad_token_id=end_token)  # type: ignore[no-untyped-call]
     waiting = sorted(drafts, key=lambda draft: -len(draft.prompt))
     while waiting:
         # Padding takes up positions, so a draft whose budget is the rest of the window goes without any.
@@ -123,10 +121,17 @@ def write_padded(model: Any, drafts: Sequence[Draft], batch_size: int) -> Iterat
         gaps = [len(batch[0].prompt) - len(draft.prompt) for draft in batch]
         ids = [[end_token] * gap + draft.prompt for gap, draft in zip(gaps, batch, strict=True)]
         mask = [[0] * gap + [1] * len(draft.prompt) for gap, draft in zip(gaps, batch, strict=True)]
-        model.generate(
-            input_ids=torch.tensor(ids, device=model.device),
-            attention_mask=torch.tensor(mask, device=model.device),
-            max_new_tokens=batch[0].budget,
-            logits_processor=LogitsProcessorList([_LeaveItToDrafts(batch, end_token)]),
-        )
+        write_from(model, batch, {"input_ids": torch.tensor(ids), "attention_mask": torch.tensor(mask)})
         yield batch
+
+
+def write_from(model: Any, batch: Sequence[Draft], inputs: Mapping[str, Any]) -> None:
+    """Finish drafts of one budget from inputs that are ready, which may hold pixels."""
+    end_token = min(batch[0].end_tokens)
+    # Replaced, not overridden: a checkpoint's penalties would otherwise change the logits.
+    model.generation_config = GenerationConfig(eos_token_id=end_token, pad_token_id=end_token)  # type: ignore[no-untyped-call]
+    model.generate(
+        **BatchFeature(dict(inputs)).to(model.device, dtype=model.dtype),
+        max_new_tokens=batch[0].budget,
+        logits_processor=LogitsProcessorList([_LeaveItToDrafts(batch, end_token)]),
+    )

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 import transformers
-from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, AutoProcessor, AutoTokenizer
 
 from hoofbeats.errors import InputError
 from hoofbeats.neural.checkpoints import Checkpoint
@@ -16,10 +16,17 @@ def load_tokenizer(base: Checkpoint, adapter: Checkpoint | None) -> Any:
     return AutoTokenizer.from_pretrained(owner.source, revision=owner.commit, trust_remote_code=False)
 
 
+def load_processor(base: Checkpoint, tokenizer: Any) -> Any:
+    processor = AutoProcessor.from_pretrained(base.source, revision=base.commit, trust_remote_code=False)  # type: ignore[no-untyped-call]
+    if len(tokenizer) > len(processor.tokenizer):
+        processor.tokenizer = tokenizer
+    return processor
+
+
 def load_weights(base: Checkpoint, adapter: Checkpoint | None, config: Any, device: str, dtype: str) -> Any:
     if config.is_encoder_decoder:
         raise InputError(f"{base.source} is an encoder-decoder model. hf: runs decoder-only language models.")
-    text_only = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    text_only = not hasattr(config, "vision_config") and type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
     kind: Any = AutoModelForCausalLM if text_only else AutoModelForImageTextToText
     model, report = kind.from_pretrained(
         base.source,

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import torch
+from msgspec.structs import replace
 
 from hoofbeats.digests import seeded_number
 from hoofbeats.errors import HoofbeatsError, InputError
 from hoofbeats.models.backend import Call
 from hoofbeats.models.local.drafts import Draft
-from hoofbeats.models.local.fast_path import enable_fast_path
-from hoofbeats.models.local.generation import write_padded, write_ragged
-from hoofbeats.models.local.loading import load_tokenizer, load_weights
+from hoofbeats.models.local.fast_path import enable_fast_path, ordinary_attention
+from hoofbeats.models.local.generation import write_from, write_padded, write_ragged
+from hoofbeats.models.local.loading import load_processor, load_tokenizer, load_weights
 from hoofbeats.models.local.scoring import score_apart, score_together
 from hoofbeats.models.local.tokens import Prompter
+from hoofbeats.models.local.vision import Viewer
 from hoofbeats.models.spec import Settings
 from hoofbeats.neural.checkpoints import Checkpoint
 from hoofbeats.neural.configs import load_config
@@ -44,7 +46,9 @@ class Runner:
             config = load_config(base)
             self._window = _window(config, settings, label)
             tokenizer = load_tokenizer(base, adapter)
-            self._prompter = Prompter(tokenizer, settings, label)
+            processor = load_processor(base, tokenizer) if hasattr(config, "vision_config") else None
+            self._viewer = Viewer(processor, settings.processor or {})
+            self._prompter = Prompter(tokenizer, processor, settings, label)
             self._model = load_weights(base, adapter, config, device, dtype)
             ends = self._model.generation_config.eos_token_id
             self._end_tokens = frozenset(
@@ -56,20 +60,25 @@ class Runner:
         """Yields after each forward pass, with the replies that it finished."""
         drafts = []
         with self._explaining_failures():
-            for position, (request, repeat) in enumerate(calls):
+            for position, (request, repeat, _) in enumerate(calls):
                 if isinstance(request, Likelihood):
                     yield [(position, self._score(request))]
                     continue
-                draft = self._draft(position, request, repeat)
+                if request.images:
+                    yield [(position, self._look(request, repeat))]
+                    continue
+                draft = self._draft(position, request, repeat, self._prompter.prompt(request))
                 if draft.budget > 0:
                     drafts.append(draft)
                 else:
-                    detail = f"{len(draft.prompt)} tokens leave no room in a window of {self._window}"
-                    yield [(position, Reply(finish=Finish.TOO_LONG, detail=detail))]
+                    yield [(position, self._too_long(draft))]
             if drafts:
                 write = write_ragged if self._fast else write_padded
                 for finished in write(self._model, drafts, self._settings.batch_size or DEFAULT_BATCH_SIZE):
                     yield [(draft.position, self._written(draft, calls[draft.position])) for draft in finished]
+
+    def answer_all(self, calls: Sequence[Call]) -> Finished:
+        return [reply for finished in self.answer(calls) for reply in finished]
 
     def _score(self, request: Likelihood) -> Reply:
         scored = self._prompter.as_scored(request)
@@ -96,9 +105,29 @@ class Runner:
             token_ids=tuple(tuple(scoring.sequences[0][: scoring.start]) for scoring in scorings),
         )
 
-    def _draft(self, position: int, request: Generate, repeat: int) -> Draft:
+    def _look(self, request: Generate, repeat: int) -> Reply:
+        images = request.images
+        messages = [replace(message, text=self._viewer.as_plain_text(message.text)) for message in request.messages]
+        words = self._prompter.prompt(Generate(tuple(replace(message, images=()) for message in messages)))
+        fitting = min(self._viewer.fitting(images, self._window - len(words)), self._settings.max_images or len(images))
+        if fitting < len(images):
+            detail = f"at most {fitting} of these {len(images)} images fit"
+            return Reply(finish=Finish.TOO_LONG, detail=detail, image_limit=fitting)
+        inputs = self._viewer.inputs(self._prompter.with_placeholders(messages), images)
+        draft = self._draft(0, request, repeat, inputs["input_ids"][0].tolist())
+        if draft.budget <= 0:
+            return replace(self._too_long(draft), image_limit=len(images) - 1)
+        with ordinary_attention(self._model, is_fast=self._fast):
+            write_from(self._model, [draft], inputs)
+        return self._written(draft, Call(request, repeat))
+
+    def _too_long(self, draft: Draft) -> Reply:
+        return Reply(
+            finish=Finish.TOO_LONG, detail=f"{len(draft.prompt)} tokens leave no room in a window of {self._window}"
+        )
+
+    def _draft(self, position: int, request: Generate, repeat: int, prompt: list[int]) -> Draft:
         settings = self._settings
-        prompt = self._prompter.prompt(request)
         return Draft(
             position,
             prompt,

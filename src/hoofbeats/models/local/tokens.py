@@ -21,11 +21,13 @@ class Scoring(NamedTuple):
 
 
 class Prompter:
-    def __init__(self, tokenizer: Any, settings: Settings, label: str) -> None:
+    def __init__(self, tokenizer: Any, processor: Any, settings: Settings, label: str) -> None:
+        self._chat = processor if getattr(processor, "chat_template", None) else tokenizer
+        self._takes_parts = processor is not None
         self._tokenizer = tokenizer
         self._settings = settings
         self._label = label
-        self._template = str(tokenizer.chat_template or "")
+        self._template = str(self._chat.chat_template or "")
         if settings.chat_template and not self._template:
             raise InputError(f"{label} has no chat template. Leave out chat_template=true.")
         bare, marked = (tokenizer.encode("a", add_special_tokens=added) for added in (False, True))
@@ -39,10 +41,20 @@ class Prompter:
     def uses_template(self, request: Generate | Likelihood) -> bool:
         if self._settings.chat_template is not None:
             return self._settings.chat_template
-        return bool(self._template) and isinstance(request, Generate) and not request.plain.preferred
+        return (
+            bool(self._template)
+            and isinstance(request, Generate)
+            and bool(request.images or not request.plain.preferred)
+        )
 
     def prompt(self, request: Generate) -> list[int]:
         return self._encode([self._render(request.messages, self.uses_template(request))])[0]
+
+    def with_placeholders(self, messages: Sequence[Message]) -> str:
+        """Only a chat template says where images go."""
+        if not self._template or self._settings.chat_template is False:
+            raise InputError(f"{self._label} needs its chat template to be shown images.")
+        return self._render(messages, True)
 
     def as_scored(self, request: Likelihood) -> Likelihood:
         """The exact strings to score. A template ends in its own separator, so the leading space goes."""
@@ -70,16 +82,19 @@ class Prompter:
             messages = [Message("system", self._settings.system), *messages]
         if not templated:
             return "\n\n".join(message.text for message in messages)
-        chat = [{"role": message.role, "content": message.text} for message in messages]
+        chat = [{"role": message.role, "content": self._content(message)} for message in messages]
         thinking = {} if self._settings.thinking is None else {"enable_thinking": self._settings.thinking}
         try:
-            return str(
-                self._tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **thinking)
-            )
+            return str(self._chat.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **thinking))
         except TemplateError as error:
             raise InputError(
                 f"{self._label}: its chat template says '{error}'. Change the model's settings."
             ) from error
+
+    def _content(self, message: Message) -> object:
+        if not self._takes_parts:
+            return message.text
+        return [*({"type": "image"} for _ in message.images), {"type": "text", "text": message.text}]
 
     def _encode(self, texts: list[str]) -> list[list[int]]:
         """Exactly one start token where the tokenizer uses one, whether or not a template wrote it; no end token."""
