@@ -26,8 +26,8 @@ from hoofbeats.benchmarks.cupcase import read_cases
 import hoofbeats.benchmarks.tasks.choice
 cases = read_cases([Path(sys.argv[1])])
 started = time.perf_counter()
-from hoofbeats.auditing.screening import flagged_ids
-flagged_ids(cases, with_options=True)
+from hoofbeats.auditing.screening import screen
+screen(cases, with_options=True, diagnoses=True)
 print(time.perf_counter() - started)
 """
 

@@ -1,12 +1,19 @@
 """The bound: send prompts and save the replies, and nothing else. Usage: bare_loop.py PROMPTS URL CONCURRENCY."""
 
 import asyncio
+import base64
 import json
 import sqlite3
 import sys
 from pathlib import Path
 
 import aiohttp
+
+
+def content(row: dict) -> object:
+    encoded = (base64.b64encode(Path(path).read_bytes()).decode() for path in row.get("images", ()))
+    images = [{"type": "image_url", "image_url": {"url": f"data:image/png;base64,{text}"}} for text in encoded]
+    return [*images, {"type": "text", "text": row["prompt"]}] if images else row["prompt"]
 
 
 async def send_all(prompts: Path, url: str, concurrency: int) -> None:
@@ -18,7 +25,7 @@ async def send_all(prompts: Path, url: str, concurrency: int) -> None:
 
     async def work(session: aiohttp.ClientSession) -> None:
         for row in rows:
-            body = {"model": "instant", "messages": [{"role": "user", "content": row["prompt"]}]}
+            body = {"model": "instant", "messages": [{"role": "user", "content": content(row)}]}
             async with session.post(f"{url}/chat/completions", json=body) as response:
                 text = (await response.json())["choices"][0]["message"]["content"]
             database.execute("INSERT INTO r VALUES (?, ?)", (row["id"], text))

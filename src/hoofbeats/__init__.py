@@ -10,7 +10,8 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from hoofbeats.auditing import audit as audit
-    from hoofbeats.building import build as build
+    from hoofbeats.building.running import build as build
+    from hoofbeats.calibration import calibrate as calibrate
     from hoofbeats.comparison import compare as compare
     from hoofbeats.errors import HoofbeatsError as HoofbeatsError
     from hoofbeats.errors import InputError as InputError
@@ -24,10 +25,11 @@ if TYPE_CHECKING:
     from hoofbeats.exports import export as export
     from hoofbeats.models import Model as Model
     from hoofbeats.records import Reply as Reply
-    from hoofbeats.reporting import report as report
+    from hoofbeats.reporting.writing import report as report
     from hoofbeats.results import Result as Result
     from hoofbeats.results import Results as Results
     from hoofbeats.reviewing import review as review
+    from hoofbeats.study.merging import merge as merge
 
 _HOMES = {
     "HoofbeatsError": "errors",
@@ -37,9 +39,11 @@ _HOMES = {
     "Result": "results",
     "Results": "results",
     "audit": "auditing",
-    "build": "building",
+    "build": "building.running",
+    "calibrate": "calibration",
+    "merge": "study.merging",
     "compare": "comparison",
-    "report": "reporting",
+    "report": "reporting.writing",
     "review": "reviewing",
     "export": "exports",
     "fetch": "evaluation.fetching",

@@ -43,14 +43,33 @@ def new_table(*headings: str) -> Table:
 
 
 def render(results: Results) -> RenderableType:
-    experiments: dict[object, list[Result]] = {}
+    parts = [part for title, alike in experiments(results) for part in (*_experiment(title, alike), Text())]
+    parts += [plain(f"Left out {entry.task}: {entry.reason}", "dim") for entry in results.left_out]
+    return Group(*parts)
+
+
+def experiments(results: Results) -> list[tuple[str, list[Result]]]:
+    """The results that share a table, under its title."""
+    tables: dict[object, list[Result]] = {}
     for result in results:
         origin = result.provenance
         key = (_title(result), origin.data["sha256"], origin.prompt["name"], origin.seed, origin.cuts)
-        experiments.setdefault(key, []).append(result)
-    parts = [part for alike in experiments.values() for part in (*_experiment(alike), Text())]
-    parts += [plain(f"Left out {entry.task}: {entry.reason}", "dim") for entry in results.left_out]
-    return Group(*parts)
+        tables.setdefault(key, []).append(result)
+    return [(f"{_title(alike[0])} (95% intervals)", alike) for alike in tables.values()]
+
+
+def score_cells(results: Sequence[Result]) -> tuple[list[str], list[list[str]]]:
+    """The headings, and a row for each result."""
+    names = list(dict.fromkeys(name for result in results for name in result.featured))
+    steps = ["reveal"] if any(result.reveal != 100 for result in results) else []
+    rows = []
+    for result in results:
+        outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in result.outcomes.items())
+        flags = ["INCOMPLETE"] * (not result.complete) + ["STALE"] * result.stale
+        cells = [result.model, *[f"{result.reveal}%"] * len(steps), f"{result.n:,}"]
+        cells += [format_metric(name, result.metrics.get(name)) for name in names]
+        rows.append([*cells, ": ".join([*flags, outcomes])])
+    return ["model", *steps, "n", *names, "outcomes"], rows
 
 
 def format_metric(name: str, metric: Metric | None) -> str:
@@ -72,22 +91,17 @@ def _title(result: Result) -> str:
     return ", ".join(parts + result.provenance.selection)
 
 
-def _experiment(results: Sequence[Result]) -> Iterator[RenderableType]:
-    yield plain(f"{_title(results[0])} (95% intervals)", "bold")
-    names = list(dict.fromkeys(name for result in results for name in result.featured))
-    steps = ["reveal"] if any(result.reveal != 100 for result in results) else []
-    table = new_table("model", *steps, "n", *names, "outcomes")
-    for result in results:
-        outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in result.outcomes.items())
-        flags = ["INCOMPLETE"] * (not result.complete) + ["STALE"] * result.stale
-        cells = [result.model, *[f"{result.reveal}%"] * len(steps), f"{result.n:,}"]
-        cells += [format_metric(name, result.metrics.get(name)) for name in names]
-        table.add_row(*map(plain, [*cells, ": ".join([*flags, outcomes])]), style="dim" if result.reference else None)
+def _experiment(title: str, results: Sequence[Result]) -> Iterator[RenderableType]:
+    yield plain(title, "bold")
+    headings, rows = score_cells(results)
+    table = new_table(*headings)
+    for result, row in zip(results, rows, strict=True):
+        table.add_row(*map(plain, row), style="dim" if result.reference else None)
     yield table
     for result in results:
         if not result.reference:
             yield from _subgroup_tables(result)
-    yield from (plain(f"- {note}") for note in _notes(results))
+    yield from (plain(f"- {note}") for note in notes(results))
 
 
 def _subgroup_tables(result: Result) -> Iterator[RenderableType]:
@@ -100,13 +114,13 @@ def _subgroup_tables(result: Result) -> Iterator[RenderableType]:
         yield from (Text(), plain(f"{_name(result)} by {grouping}", "bold"), table)
 
 
-def _notes(results: Sequence[Result]) -> Iterator[str]:
+def notes(results: Sequence[Result]) -> Iterator[str]:
     requested = [result for result in results if not result.reference]
     own = [list(_own_notes(result)) for result in requested]
-    shared = [note for note in own[0] if all(note in notes for notes in own)] if own else []
+    shared = [note for note in own[0] if all(note in others for others in own)] if own else []
     yield from shared
-    for result, notes in zip(requested, own, strict=True):
-        yield from (f"{_name(result)}: {note}" for note in notes if note not in shared)
+    for result, its_own in zip(requested, own, strict=True):
+        yield from (f"{_name(result)}: {note}" for note in its_own if note not in shared)
     sent = [settings for result in requested for settings in result.provenance.settings_sent]
     # A chat API always applies its template.
     if requested and len({settings.get("chat_template", True) for settings in sent}) > 1:
@@ -114,7 +128,7 @@ def _notes(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _own_notes(result: Result) -> Iterator[str]:
-    if result.stale:
+    if result.stale and not any(note.startswith("Clinicians' newest") for note in result.notes):
         yield "The built-in prompt has changed since this was run. Run it again."
     if bounds := result.score.bounds:
         low, high = (format_metric(result.primary, Metric(end, None, None)) for end in bounds)

@@ -9,10 +9,11 @@ from typing import Any, Generic, TypeVar
 from hoofbeats.benchmarks.selection import Grouped, select
 from hoofbeats.benchmarks.setup import WHOLE_CASE, Setup
 from hoofbeats.benchmarks.tally import Tally
+from hoofbeats.engine import Job, replay
 from hoofbeats.errors import InputError
 from hoofbeats.grading.graders import Graders
 from hoofbeats.models import Ability
-from hoofbeats.models.baselines import Priors
+from hoofbeats.models.baselines import Baseline, Priors
 from hoofbeats.records import Case, Episode, Item, Outcome, Reply, Request
 from hoofbeats.results import SCALED, Metric
 
@@ -102,6 +103,9 @@ class Task(ABC, Generic[C, A]):
     def baseline_reply(self, name: str, request: Request) -> Reply | None:
         """A baseline's reply, where the priors are not enough to make it."""
         return None
+
+    def baseline_answers(self, baseline: Baseline) -> list[A]:
+        return [answer for case in self.cases for answer in replay(Job(self.ask(case, 0)), baseline.guess)]
 
     @abstractmethod
     def ask(self, case: C, repeat: int) -> Episode[list[A]]:

@@ -24,17 +24,22 @@ def without_full_stop(text: str) -> str:
     return text.strip().rstrip(". ")
 
 
+def _with_plain_marks(text: str) -> str:
+    return " ".join((text if text.isascii() else text.translate(_TYPOGRAPHY)).split())
+
+
 def in_plain_style(option: str) -> str:
     """Sentence case, plain quotes and dashes, and no final full stop. Acronyms keep their capitals."""
-    text = without_full_stop(" ".join(option.translate(_TYPOGRAPHY).split()))
+    text = without_full_stop(_with_plain_marks(option))
     if text.isupper() and len(text) > _LONGEST_ACRONYM and " " in text:
         text = text.lower()
-    text = _CAPITALISED.sub(lambda word: word[0].lower() if word[0].istitle() else word[0], text)
+    if not text[1:].islower():
+        text = _CAPITALISED.sub(lambda word: word[0].lower() if word[0].istitle() else word[0], text)
     return text[:1].upper() + text[1:]
 
 
 def comparable(option: str) -> str:
-    return without_full_stop(" ".join(option.translate(_TYPOGRAPHY).casefold().split()))
+    return without_full_stop(_with_plain_marks(option).casefold())
 
 
 def is_real_diagnosis(gold: str) -> bool:

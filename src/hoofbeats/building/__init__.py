@@ -1,0 +1,1 @@
+"""Makes a benchmark from articles or records."""

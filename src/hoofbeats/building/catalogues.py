@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hoofbeats.building.similarity import Encoder, Vectors
-from hoofbeats.vocabulary import Vocabulary, icd10cm_codes
+from hoofbeats.vocabulary import Vocabulary, icd10cm_codes, load_vocabulary
 from hoofbeats.vocabulary.records import ICD, MONDO
 
 ICD_10_CM, MONDO_NAMES, OWN_DIAGNOSES = "ICD-10-CM", "Mondo", "the set's own diagnoses"
@@ -23,11 +23,13 @@ _ICD_DISEASE = re.compile(rf"{ICD}[A-QS-U]\d\w(?:\.\w{{1,3}})?")
 _ICD_CODE = re.compile(rf"{ICD}[A-Z]\d\w(?:\.\w+)?")
 _MOST_WORDS = 8
 _WIDEST = 100
+_KIN_WEIGHT = 1.0
 
 
 class Catalogue:
-    def __init__(self, title: str, concepts: Mapping[str, str], encoder: Encoder) -> None:
-        """`concepts` gives each name's concept id."""
+    def __init__(self, title: str, concepts: Mapping[str, str], encoder: Encoder, *, is_public: bool = True) -> None:
+        """`concepts` gives each name's concept id. Only a public list's embeddings are kept on disk."""
+        self._is_public = is_public
         self.title = title
         self.names = list(concepts)
         self.concepts = dict(concepts)
@@ -35,7 +37,26 @@ class Catalogue:
 
     @cached_property
     def vectors(self) -> Vectors:
-        return self._encoder.encode_catalogue(self.names, self.title)
+        return (
+            self._encoder.encode_catalogue(self.names, self.title)
+            if self._is_public
+            else self._encoder.encode(self.names)
+        )
+
+    @cached_property
+    def with_kin(self) -> Vectors:
+        """Each name's vector drawn towards its parents', so that neighbours are alike in kind, not just spelling."""
+        concepts = load_vocabulary().concepts
+        parents = [concepts[curie].parents if curie else () for curie in self.concepts.values()]
+        rows = {curie: row for row, curie in enumerate(dict.fromkeys(curie for own in parents for curie in own))}
+        if not rows:
+            return self.vectors
+        above = self._encoder.encode_catalogue([concepts[curie].name for curie in rows], f"{self.title}'s families")
+        mixed = self.vectors.copy()
+        for row, own in enumerate(parents):
+            mixed[row] += _KIN_WEIGHT * above[[rows[curie] for curie in own]].sum(axis=0) / max(1, len(own))
+        mixed /= np.linalg.norm(mixed, axis=1, keepdims=True).clip(min=1e-6)
+        return mixed
 
     @cached_property
     def rows(self) -> dict[str, list[int]]:

@@ -17,6 +17,7 @@ from hoofbeats.engine import Progress
 from hoofbeats.errors import HoofbeatsError
 from hoofbeats.inputs.downloads import home
 from hoofbeats.neural.checkpoints import find_checkpoint, require_local_extra
+from hoofbeats.neural.cluster import Cluster
 from hoofbeats.vocabulary.lexicon import VAGUE, terms
 from hoofbeats.vocabulary.spelling import fold
 
@@ -28,6 +29,7 @@ LEXICAL = "lexical"
 _CACHE_FORMAT = 1
 _LEXICAL_WIDTH = 512
 _QUERIES_AT_ONCE = 256
+_NAMES_PER_PIECE = 2048
 
 Vectors = NDArray[np.float32]
 
@@ -48,11 +50,11 @@ def has_pytorch() -> bool:
     return all(map(find_spec, ("torch", "transformers")))
 
 
-def choose_encoder(name: str | None, progress: Progress) -> Encoder:
+def choose_encoder(name: str | None, progress: Progress, cluster: Cluster | None = None) -> Encoder:
     if name is None and not has_pytorch():
         progress.say("PyTorch is not installed, so distractors are drawn by spelling. The `local` extra adds meaning.")
         return _Lexical()
-    return _Lexical() if name == LEXICAL else _Neural(name or DEFAULT_ENCODER, progress)
+    return _Lexical() if name == LEXICAL else _Neural(name or DEFAULT_ENCODER, progress, cluster)
 
 
 def nearest(queries: Vectors, catalogue: Vectors, count: int) -> Iterator[NDArray[np.intp]]:
@@ -65,7 +67,8 @@ def nearest(queries: Vectors, catalogue: Vectors, count: int) -> Iterator[NDArra
 
 
 class _Neural(Encoder):
-    def __init__(self, name: str, progress: Progress) -> None:
+    def __init__(self, name: str, progress: Progress, cluster: Cluster | None) -> None:
+        self._cluster = cluster
         require_local_extra(f"The encoder {name}")
         try:
             self._checkpoint = find_checkpoint(name)
@@ -80,8 +83,10 @@ class _Neural(Encoder):
     def encode_catalogue(self, names: Sequence[str], title: str) -> Vectors:
         path = home() / "embeddings" / f"{digest(_CACHE_FORMAT, self.identity, names).hex()}.npy"
         if not path.is_file():
-            with self._progress.bar(f"Embedding {title}, once", len(names)):
-                vectors = self._model.encode(names, self._advance)
+            with self._progress.showing(), self._progress.bar(f"Embedding {title}, once", len(names)) as bar:
+                vectors = (
+                    self._on_cluster(self._cluster, names) if self._cluster else self._model.encode(names, bar.advance)
+                )
             path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
                 np.save(partial := Path(scratch, path.name), vectors)
@@ -89,9 +94,10 @@ class _Neural(Encoder):
         kept: Vectors = np.load(path)
         return kept
 
-    def _advance(self, count: int) -> None:
-        for _ in range(count):
-            self._progress.advance(reused=False)
+    def _on_cluster(self, cluster: Cluster, names: Sequence[str]) -> Vectors:
+        workers = cluster.workers("hoofbeats.neural.embeddings:SentenceEncoder", self._checkpoint)
+        pieces = [names[start : start + _NAMES_PER_PIECE] for start in range(0, len(names), _NAMES_PER_PIECE)]
+        return np.vstack(workers.map("encode", pieces))
 
     @cached_property
     def _model(self) -> "SentenceEncoder":
@@ -107,9 +113,9 @@ class _Lexical(Encoder):
 
     def encode(self, names: Sequence[str]) -> Vectors:
         vectors = np.zeros((len(names), _LEXICAL_WIDTH), np.float32)
-        for vector, name in zip(vectors, names, strict=True):
-            for term in set(terms(fold(name))):
-                vector += _term_vector(term)
+        for row, name in enumerate(names):
+            for term in sorted(set(terms(fold(name)))):
+                vectors[row] += _term_vector(term)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-6)
         return vectors
 

@@ -1,5 +1,6 @@
 """The command line: thin commands over the public functions, one module each in `commands`."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -47,3 +48,5 @@ def main() -> None:
     \b
     Start with:  hoofbeats run sample --model baseline:random
     """
+    # A command makes many small records and few cycles.
+    gc.set_threshold(100_000, 50, 100)

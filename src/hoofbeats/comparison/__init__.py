@@ -8,7 +8,8 @@ from hoofbeats.comparison.findings import Comparison
 from hoofbeats.comparison.gate import check_gate, read_tolerance
 from hoofbeats.comparison.questions import Questions
 from hoofbeats.errors import InputError
-from hoofbeats.study import DEFAULT_FOLDER, Study
+from hoofbeats.evaluation.opening import current_study
+from hoofbeats.study import DEFAULT_FOLDER
 
 Names = str | Sequence[str]
 
@@ -44,7 +45,7 @@ def compare(
         data=data,
         pool=pool,
     )
-    with Study(study) as opened, opened.scores.snapshot():
+    with current_study(study) as opened:
         analyses = analyse(opened, questions)
     boards = [one.board for one in analyses]
     return Comparison(

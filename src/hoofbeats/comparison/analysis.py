@@ -175,6 +175,8 @@ def _warnings(models: Mapping[str, Result], shared: Rows | None) -> Iterator[str
         )
     if stale := [name for name, result in models.items() if is_stale(result.provenance.prompt)]:
         yield f"The built-in prompt has changed since this was run. Run it again for {', '.join(stale)}."
+    for name, result in models.items():
+        yield from (f"{name}: {note}" for note in result.notes if note.startswith("Clinicians'"))
     sent = [settings for result in models.values() for settings in result.provenance.settings_sent]
     if len({settings.get("chat_template", True) for settings in sent}) > 1:
         yield "Some of these models were run with a chat template and some without, which can change a score."

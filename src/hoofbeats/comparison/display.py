@@ -1,6 +1,6 @@
 """A comparison for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -14,6 +14,10 @@ from hoofbeats.terminal import new_table, plain
 def render(comparison: Comparison) -> RenderableType:
     parts = [part for board in comparison.leaderboards for part in _leaderboard(board)]
     return Group(*parts, *(_table(gate_table(comparison.gate)) if comparison.gate else ()))
+
+
+def render_tables(every: Iterable[Table]) -> RenderableType:
+    return Group(*(part for table in every for part in _table(table)))
 
 
 def gate_table(gate: Gate) -> Table:

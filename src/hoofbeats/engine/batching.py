@@ -52,8 +52,8 @@ class BatchLane(Lane):
             is_stuck = all(map(self._is_awaited, waiting)) and queued == self._most_queued
             fruitless = fruitless + 1 if is_stuck else 0
         cause = f"not sent: {self._purse.refusal}" if self._purse.is_empty else "its batches ended without a reply"
-        for key, call in waiting:
-            self._hand_over(key, self._log.save(key, call.request, Reply(finish=Finish.FAILED, detail=cause)))
+        self._unsaved += [(key, call.request, Reply(finish=Finish.FAILED, detail=cause)) for key, call in waiting]
+        self._save()
 
     def _is_awaited(self, waiting: Waiting) -> bool:
         return waiting.key in self._awaited
@@ -70,7 +70,8 @@ class BatchLane(Lane):
             entry = self._api.prepare(hold.call)
             if isinstance(entry, Reply):
                 self._purse.release(hold.amount)
-                self._hand_over(key, self._log.save(key, call.request, entry))
+                self._unsaved.append((key, call.request, entry))
+                self._save()
                 continue
             name = f"{key.request.hex()}-{key.repeat}-{key.model.hex()[:16]}"
             self._requests[key.request] = call.request
@@ -122,6 +123,7 @@ class BatchLane(Lane):
                 self._most_queued = max(1, min(self._most_queued, len(entries)) // 2)
             for name, reply in ended.replies.items():
                 self._take(name, reply, entries[name])
+            self._save()
         self._ledger.close(batch)
 
     def _take(self, name: str, reply: Reply, entry: Entry) -> None:
@@ -129,7 +131,7 @@ class BatchLane(Lane):
         # An interrupted collection has saved some already.
         if key in self._awaited or not self._log.find(key):
             paid = self._purse.pay(self._backend, None, reply, capped=entry.is_capped, batched=True)
-            self._hand_over(key, self._log.save(key, None, paid))
+            self._unsaved.append((key, None, paid))
 
     def _key(self, name: str) -> ReplyKey:
         return ReplyKey(self._model, bytes.fromhex(name[:_KEY_DIGITS]), int(name.split("-")[1]))

@@ -40,6 +40,7 @@ class Lane:
         self._model = self._log.register(backend.identity)
         self._queue: asyncio.Queue[Waiting] = asyncio.Queue()
         self._awaited: dict[ReplyKey, asyncio.Future[Reply]] = {}
+        self._unsaved: list[tuple[ReplyKey, Request | None, Reply]] = []
         self._redone: set[ReplyKey] = set()
         self._first_call = True
         self._answered = asyncio.Event()
@@ -75,9 +76,21 @@ class Lane:
     async def _send(self, batch: Sequence[Waiting]) -> None:
         def deliver(position: int, reply: Reply) -> None:
             key, call = batch[position]
-            self._hand_over(key, self._log.save(key, call.request, reply))
+            self._unsaved.append((key, call.request, reply))
+            if len(batch) > 1:
+                self._save()
 
-        await self.sender.send([waiting.call for waiting in batch], deliver)
+        try:
+            await self.sender.send([waiting.call for waiting in batch], deliver)
+            # Replies that arrived together share a commit. No further call is sent before it.
+            await asyncio.sleep(0)
+        finally:
+            self._save()
+
+    def _save(self) -> None:
+        unsaved, self._unsaved = self._unsaved, []
+        for (key, _, _), saved in zip(unsaved, self._log.save_all(unsaved) if unsaved else (), strict=True):
+            self._hand_over(key, saved)
 
     def _hand_over(self, key: ReplyKey, saved: Reply) -> None:
         self._bar.cost += saved.cost or 0.0

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from hoofbeats.benchmarks.catalogue import all_benchmarks
 from hoofbeats.benchmarks.prompts import is_stale
+from hoofbeats.evaluation.opening import current_study
 from hoofbeats.models.providers import all_providers
 from hoofbeats.results import Result, Results
 from hoofbeats.study import DEFAULT_FOLDER, Study
@@ -22,7 +23,7 @@ class Listing(Struct, frozen=True):
 
 def load_results(study: str | Path = DEFAULT_FOLDER) -> Results:
     """Every result in a study. One whose built-in prompt has changed since is marked `stale`."""
-    with Study(study) as opened:
+    with current_study(study) as opened:
         return Results([_marked(result) for result in opened.scores.results()])
 
 
@@ -36,4 +37,4 @@ def list_all(study: str | Path = DEFAULT_FOLDER) -> Listing:
 
 
 def _marked(result: Result) -> Result:
-    return replace(result, stale=is_stale(result.provenance.prompt))
+    return replace(result, stale=result.stale or is_stale(result.provenance.prompt))

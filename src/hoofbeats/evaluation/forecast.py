@@ -119,7 +119,7 @@ class _CountingJudge(Judge):
     def check(self) -> None:
         pass
 
-    def ask(self, questions: Sequence[Question[V]]) -> list[V | None]:
+    def ask(self, questions: Sequence[Question[V]], title: str = "") -> list[V | None]:
         for question in questions:
             self.meter.respond(Call(Generate((Message("user", question.prompt),), temperature=question.temperature), 0))
         return [None] * len(questions)

@@ -119,6 +119,7 @@ def _ask_and_score(
     engine: Engine, scorer: Scorer, plan: Plan, assigned: Sequence[tuple[Backend, Sequence[AnyTask]]]
 ) -> list[Result]:
     pairs = [(task, _informed(backend, task)) for backend, tasks in assigned for task in tasks]
+    scorer.look_ahead(task for task, _ in pairs)
     answered = engine.run_all([_work(task, backend) for task, backend in pairs])[::-1]
     results: list[Result] = []
     scored: dict[AnyTask, None] = {}

@@ -1,19 +1,18 @@
 """Turns one model's answers to one task into results, and saves them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from hoofbeats import __version__
-from hoofbeats.auditing.passing import screen_task
+from hoofbeats.auditing.passing import Screening, screen_task
 from hoofbeats.benchmarks.selection import find_grouping
 from hoofbeats.benchmarks.setup import WHOLE_CASE
 from hoofbeats.benchmarks.tally import Tally
-from hoofbeats.engine import Job, replay
 from hoofbeats.evaluation.notes import outcome_notes
 from hoofbeats.evaluation.plan import AnyTask
 from hoofbeats.grading.graders import Graders
@@ -26,11 +25,19 @@ from hoofbeats.study import ReplySummary, Study
 
 
 class Scorer:
-    def __init__(self, study: Study, graders: Graders, files: Sequence[str] = ()) -> None:
-        self._files = files
-        self._screen = cache(screen_task)
+    def __init__(self, study: Study, graders: Graders, files: Sequence[str] = (), folder: str = ".") -> None:
+        self._files, self._folder = files, folder
+        self._screenings: dict[AnyTask, Future[Screening]] = {}
         self._study = study
         self._graders = graders
+
+    def look_ahead(self, tasks: Iterable[AnyTask]) -> None:
+        """Start screening the rows, on a thread, so that it is done while the models answer."""
+        thread = ThreadPoolExecutor(1)
+        for task in tasks:
+            if task not in self._screenings:
+                self._screenings[task] = thread.submit(screen_task, task)
+        thread.shutdown(wait=False)
 
     def results(
         self,
@@ -61,7 +68,7 @@ class Scorer:
             results.append(self._beside_uncontrolled(result, task, tally))
             self._study.scores.save(results[-1], tally.items)
             if not reference:
-                self._study.labels.remember(results[-1], task.setup, self._files)
+                self._study.labels.remember(results[-1], task.setup, self._files, self._folder)
         return results
 
     def references(self, task: AnyTask, already_run: Sequence[str]) -> list[Result]:
@@ -70,14 +77,15 @@ class Scorer:
         for label in (f"baseline:{name}" for name in task.baselines):
             if label not in already_run:
                 baseline = Baseline(Model(label)).knowing(task.priors(), task.baseline_reply)
-                answers = [answer for case in task.cases for answer in replay(Job(task.ask(case, 0)), baseline.guess)]
+                answers = task.baseline_answers(baseline)
                 results += self.results(task, answers, label, baseline.identity, reference=True)
         return results
 
     def _summed_up(self, task: AnyTask, tally: Tally, graders: Graders, identity: dict[str, Any]) -> Result:
         ids = (reply for item in tally.items for reply in (item.reply_id, *item.earlier_replies) if reply)
         replies = self._study.replies.summarise(ids)
-        screening = self._screen(task)
+        self.look_ahead([task])
+        screening = self._screenings[task].result()
         audited = screening.score(task, tally)
         return Result(
             benchmark=task.source.benchmark,

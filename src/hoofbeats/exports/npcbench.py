@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from hoofbeats.errors import InputError
+from hoofbeats.exports.order import Export, Written
 from hoofbeats.grading.rubric import MET, NO_VERDICT, Rubric
 from hoofbeats.records import Finish, Item
 from hoofbeats.study import Study
@@ -21,15 +22,12 @@ _FILES = {
 _ID_FIELDS = {"carepath": "sample_id", "consult": "item_id"}
 
 
-def write_official(study: Study, out: Path | None, include_cases: bool) -> int:
+def write_official(export: Export) -> Written:
     """A folder for each model, protocol and repeat. A call with no reply is written as null, which scores as wrong."""
-    results = [
-        result
-        for result in study.scores.results()
-        if result.benchmark == "npcbench" and not (result.reference or result.control)
-    ]
-    if not results or out is None:
-        raise InputError("Name a folder with --out." if results else "The study has no NPCBench results. Run it first.")
+    study, out = export.study, export.place
+    results = [result for result in export.results() if result.benchmark == "npcbench" and not result.control]
+    if not results:
+        raise InputError("The study has no NPCBench results. Run it first.")
     written = 0
     runs = list(dict.fromkeys((result.model, result.protocol) for result in results))
     for result in results:
@@ -45,7 +43,7 @@ def write_official(study: Study, out: Path | None, include_cases: bool) -> int:
             written += _write(place / f"{_FILES.get(result.task, result.task.upper())}.jsonl", rows)
             if result.task == "consult":
                 written += _write(place / "O1_judgments.jsonl", (row for item in own for row in _judgments(item)))
-    return written
+    return Written(written, "files")
 
 
 def _response(study: Study, item: Item) -> str | None:

@@ -1,13 +1,12 @@
 """A row for each step: the exact prompt, the raw reply, what was read from it, and its grade."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-import click
 import msgspec
 
 from hoofbeats.benchmarks.disciplines import INFERRED, infer_disciplines
+from hoofbeats.exports.order import Export, Written
 from hoofbeats.records import Generate, Item, Likelihood
 from hoofbeats.results import Result
 from hoofbeats.study import Study
@@ -15,18 +14,21 @@ from hoofbeats.study import Study
 _OF_RESULT = ("benchmark", "task", "model", "protocol", "reveal", "control")
 
 
-def write_jsonl(study: Study, out: Path | None, include_cases: bool) -> int:
-    encode = msgspec.json.Encoder().encode
-    count = 0
-    with click.open_file(str(out or "-"), "wb") as file:
-        for result in study.scores.results():
-            for row in () if result.reference else step_rows(study, result, include_cases=include_cases):
-                file.write(encode(row) + b"\n")
-                count += 1
-    return count
+def write_jsonl(export: Export) -> Written:
+    return Written(export.write_lines(every_step(export)), notes=privacy_notes(export))
 
 
-def step_rows(study: Study, result: Result, *, include_cases: bool) -> Iterator[dict[str, Any]]:
+def every_step(export: Export) -> Iterator[dict[str, Any]]:
+    results = export.results()
+    return (row for result in results for row in _step_rows(export.study, result, include_cases=export.include_cases))
+
+
+def privacy_notes(export: Export) -> list[str]:
+    is_withheld = not export.include_cases and any(result.private for result in export.results())
+    return ["The text of your own cases, and of the replies, is left out. --include-cases adds it."] * is_withheld
+
+
+def _step_rows(study: Study, result: Result, *, include_cases: bool) -> Iterator[dict[str, Any]]:
     """Without `include_cases`, the rows of the user's own cases hold scores but no text."""
     shared = {name: getattr(result, name) for name in _OF_RESULT}
     items = list(study.scores.items(result))
@@ -66,6 +68,7 @@ def _exchange(study: Study, item: Item) -> dict[str, Any]:
         "reply": reply.text,
         "finish": reply.finish,
         "usage": msgspec.structs.asdict(reply.usage),
+        "cost": reply.cost,
     }
     fields |= {name: text for name in ("reasoning", "detail") if (text := getattr(reply, name))}
     if reply.token_ids:
@@ -82,6 +85,6 @@ def _exchange(study: Study, item: Item) -> dict[str, Any]:
         fields["prompt"] = request.prompt
         if request.options:
             fields["options"] = list(request.options.values())
-        if images := [image.sha256 for message in request.messages for image in message.images]:
+        if images := [image.sha256 for image in request.images]:
             fields["images"] = images
     return fields

@@ -68,6 +68,7 @@ class BertScore:
         self._config.num_hidden_layers = int(layer or _TUNED_LAYERS.get(name.rstrip("/").rpartition("/")[2], depth))
         self.description = {
             "encoder": self._checkpoint.identity,
+            "spec": spec,
             "layer": self._config.num_hidden_layers,
             "idf": False,
             "rescaled": False,

@@ -41,12 +41,12 @@ class Judge:
     def check(self) -> None:
         self._engine.check(self.backend)
 
-    def ask(self, questions: Sequence[Question[V]]) -> list[V | None]:
+    def ask(self, questions: Sequence[Question[V]], title: str = "Judge") -> list[V | None]:
         """A verdict for each question; None where the judge gave none."""
         if not questions:
             return []
         jobs = (Job(self._episode(question)) for question in questions)
-        return self._engine.run(self.backend, jobs, len(questions), f"Judge {self.backend.label}")
+        return self._engine.run(self.backend, jobs, len(questions), f"{title} {self.backend.label}")
 
     def _episode(self, question: Question[V]) -> Episode[V | None]:
         attempt = spent = 0

@@ -1,6 +1,7 @@
 """Scores that need no model, to read a model's score against."""
 
 import copy
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from typing import Self
@@ -72,9 +73,14 @@ def odd_one_out(options: Sequence[str]) -> int:
     """
     words = [set(re.findall(r"\w+", option.lower())) for option in options]
 
+    overlaps = [0.0] * len(options)
+    for one, other in itertools.combinations(range(len(options)), 2):
+        if shared := len(words[one] & words[other]):
+            overlap = shared / (len(words[one]) + len(words[other]) - shared)
+            overlaps[one] += overlap
+            overlaps[other] += overlap
+
     def likeness(at: int) -> tuple[bool, bool, float]:
-        own = words[at]
-        overlap = sum(len(own & other) / (len(own | other) or 1) for other in words if other is not own)
-        return not options[at].rstrip().endswith("."), not own.isdisjoint(_CODING_WORDS), round(overlap, 9)
+        return not options[at].rstrip().endswith("."), not words[at].isdisjoint(_CODING_WORDS), round(overlaps[at], 9)
 
     return min(range(len(options)), key=likeness)

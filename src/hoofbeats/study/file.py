@@ -37,21 +37,25 @@ class Study:
                 Path(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)
             # The engine's thread and the caller's take turns; they never use it at once.
-            self._database = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
+            self.connection = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
             self._prepare()
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"Cannot open {self.path}: {error}. Name another folder with --study.") from error
-        self.replies = replies.ReplyLog(self._database)
-        self.batches = batches.BatchLedger(self._database)
-        self.scores = scores.ScoreBook(self._database)
-        self.labels = labels.LabelBook(self._database)
+        self.replies = replies.ReplyLog(self.connection)
+        self.batches = batches.BatchLedger(self.connection)
+        self.scores = scores.ScoreBook(self.connection)
+        self.labels = labels.LabelBook(self.connection)
 
     @staticmethod
     def exists(folder: str | Path) -> bool:
         return Path(folder, FILE_NAME).is_file()
 
+    def protect(self, out: Path) -> None:
+        if str(out.resolve()).startswith(str(self.path.resolve())):
+            raise InputError(f"{out} is the study itself. Name another file with --out.")
+
     def _prepare(self) -> None:
-        application, version, tables = self._database.execute(
+        application, version, tables = self.connection.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_application_id, pragma_user_version"
         ).fetchone()
@@ -60,16 +64,17 @@ class Study:
         if version > FORMAT_VERSION:
             raise InputError(f"{self.path} has format {version}, newer than this release. Upgrade hoofbeats.")
         # With a write-ahead log, a commit survives the death of the process without waiting for the disk.
-        self._database.execute("PRAGMA synchronous = NORMAL")
+        self.connection.execute("PRAGMA synchronous = NORMAL")
+        self.connection.execute("PRAGMA wal_autocheckpoint = 8000")
         if not tables:
-            self._database.execute("PRAGMA journal_mode = WAL")
-            self._database.executescript(_SCHEMA)
+            self.connection.execute("PRAGMA journal_mode = WAL")
+            self.connection.executescript(_SCHEMA)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
-        self._database.close()
+        self.connection.close()
         if isinstance(error, sqlite3.Error):
             raise HoofbeatsError(
                 f"Cannot use {self.path}: {error}. Saved replies are kept: "

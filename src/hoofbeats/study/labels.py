@@ -28,6 +28,7 @@ CREATE TRIGGER IF NOT EXISTS labels_are_never_changed BEFORE UPDATE ON labels
     BEGIN SELECT raise(ABORT, 'labels are never changed'); END;
 CREATE TRIGGER IF NOT EXISTS labels_are_never_deleted BEFORE DELETE ON labels
     BEGIN SELECT raise(ABORT, 'labels are never deleted'); END;
+CREATE TABLE IF NOT EXISTS applied (label INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS verdicts (
     judge TEXT NOT NULL,
     subject TEXT NOT NULL REFERENCES subjects,
@@ -68,6 +69,16 @@ class LabelBook:
 
     def last_id(self) -> int:
         return int(self._database.execute("SELECT coalesce(max(id), 0) FROM labels").fetchone()[0])
+
+    def are_applied(self) -> bool:
+        """Whether the stored results have been graded with every label in view."""
+        return bool(
+            self._database.execute("SELECT coalesce(max(label), 0) >= ? FROM applied", (self.last_id(),)).fetchone()[0]
+        )
+
+    def mark_applied(self, last_id: int) -> None:
+        with self._database:
+            self._database.execute("INSERT OR IGNORE INTO applied VALUES (?)", (last_id,))
 
     def history(self, after: int = 0) -> list[Label]:
         """Every label ever given, oldest first."""

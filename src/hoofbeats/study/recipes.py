@@ -29,8 +29,8 @@ class RecipeBook:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def remember(self, result: Result, setup: msgspec.Struct, files: Sequence[str] = ()) -> None:
-        body = msgspec.json.encode(Recipe(msgspec.to_builtins(setup), tuple(files), str(Path.cwd())))
+    def remember(self, result: Result, setup: msgspec.Struct, files: Sequence[str], folder: str) -> None:
+        body = msgspec.json.encode(Recipe(msgspec.to_builtins(setup), tuple(files), str(Path(folder).resolve())))
         with self._database:
             self._database.execute("INSERT OR REPLACE INTO recipes VALUES (?, ?)", (_key(result), body.decode()))
 

@@ -80,10 +80,10 @@ class ReplyLog:
         ).fetchone()
         return replace(_decode_reply(row[1]), id=row[0]) if row else None
 
-    def save(self, key: ReplyKey, request: Request | None, reply: Reply) -> Reply:
-        """Commit a reply and return it with its id. The request may have been kept beforehand."""
+    def save_all(self, exchanges: Iterable[tuple[ReplyKey, Request | None, Reply]]) -> list[Reply]:
+        """Commit replies and return them with their ids. A request may have been kept beforehand."""
         with self._database:
-            return self._insert(key, request, _storable(reply))
+            return [self._insert(key, request, _storable(reply)) for key, request, reply in exchanges]
 
     def keep_requests(self, requests: Mapping[bytes, Request]) -> None:
         """For replies that will come later, perhaps to another process."""
@@ -118,6 +118,13 @@ class ReplyLog:
             (reply_id,),
         ).fetchone()
         return _decode_request(request), _decode_reply(reply)
+
+    def with_request_keys(self, reply_ids: Iterable[int]) -> dict[int, tuple[bytes, Reply]]:
+        rows = self._database.execute(
+            "SELECT id, request, body FROM replies WHERE id IN (SELECT value FROM json_each(?))",
+            (_encode(list(reply_ids)).decode(),),
+        )
+        return {number: (request, _decode_reply(body)) for number, request, body in rows}
 
     def summarise(self, reply_ids: Iterable[int]) -> ReplySummary:
         rows = self._database.execute(

@@ -37,7 +37,6 @@ class Sampling(Record, frozen=True, omit_defaults=False):
     seed: int = 0
     overlap: float = 0.25
     overlap_raters: int = 2
-    ranks: int = 1
 
 
 class Place(NamedTuple):

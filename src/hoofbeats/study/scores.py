@@ -43,8 +43,7 @@ class ScoreBook:
         """Replace the earlier result of the same experiment, unless this is only a trial of fewer cases."""
         slot = _slot(result)
         with self._database:
-            earlier = self._database.execute("SELECT body FROM results WHERE slot = ?", (slot,)).fetchone()
-            if earlier and _is_part_of(result, _decode_result(earlier[0])):
+            if (earlier := self.same_experiment(result)) and _is_part_of(result, earlier):
                 return
             (result_id,) = self._database.execute(
                 "INSERT INTO results VALUES (NULL, ?, ?) "
@@ -81,8 +80,10 @@ class ScoreBook:
 
     def uncontrolled(self, result: Result) -> Result | None:
         """The same experiment without its control, if it has been run."""
-        slot = _slot(replace(result, control=None))
-        row = self._database.execute("SELECT body FROM results WHERE slot = ?", (slot,)).fetchone()
+        return self.same_experiment(replace(result, control=None))
+
+    def same_experiment(self, result: Result) -> Result | None:
+        row = self._database.execute("SELECT body FROM results WHERE slot = ?", (_slot(result),)).fetchone()
         return _decode_result(row[0]) if row else None
 
     def items(self, result: Result) -> Iterator[Item]:

@@ -9,7 +9,7 @@ import msgspec
 
 from hoofbeats.records import Message, Record
 
-WINNER = "winner"
+WINNER, CORRECTION, MATCH = "winner", "correction", "match"
 
 
 class Kind(StrEnum):
@@ -66,6 +66,7 @@ class Subject(Record, frozen=True):
     distractors: tuple[str, ...] = ()
     source_text: str = ""
     contenders: tuple[Contender, ...] = ()
+    categories: tuple[str, ...] = ()
 
 
 class Marking(Record, frozen=True):

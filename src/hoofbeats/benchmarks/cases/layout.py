@@ -28,7 +28,7 @@ _USUAL_NAMES = {
     "id": "id case_id _id sample_id item_id question_id uid patient_uid case_number case_no row",
     "patient": "patient_id subject_id mrn family_id cluster patient",
     "article": "article_id pmcid pmid doi article",
-    "date": "date published pub_date publication_date",
+    "date": "date published pub_date publication_date note_date note_time charttime chartdate timestamp datetime",
     "sex": "sex gender",
     "age": "age age_years patient_age",
 }
@@ -54,7 +54,9 @@ def header_hints(chosen: Mapping[str, str]) -> Columns:
 class Layout:
     """The columns of each role; several, where the role is spread over them."""
 
-    def __init__(self, rows: Sequence[Row], chosen: Mapping[str, str]) -> None:
+    def __init__(
+        self, rows: Sequence[Row], chosen: Mapping[str, str], needed: Sequence[str] = ("case", "diagnosis")
+    ) -> None:
         self._rows = rows
         self._columns = list(dict.fromkeys(column for row in rows for column in row.cells))
         self._by_plain = {plain_name(column): column for column in reversed(self._columns)}
@@ -66,7 +68,7 @@ class Layout:
         # Elsewhere, "source" is as likely to name a hospital or a journal as an article.
         if self.is_built and not self["article"] and not self.has("cluster"):
             self._found["article"] = [self._by_plain["source"]]
-        for role in ("case", "diagnosis"):
+        for role in needed:
             if not self[role] and not (role == "case" and self["images"]):
                 raise InputError(
                     f"{rows[0].path} has no column that holds the {role}, among: {self._listed()}. "

@@ -19,7 +19,9 @@ _SENSITIVE = re.compile(
     r"(patient|first|last|given|family|full|sur|fore)?name|patient|dob|.*(birth|address|phone|email|postcode).*"
     r"|zip(code)?|ssn|mrn|nhs.*|.*(diagnos[ie]s|icd|orpha|mondo|omim).*|dx|disease(name|id)?"
 )
-_PROVENANCE = frozenset({"source", "citation", "licence", "mondo", "orphanet", "icd10cm", "optionsource"})
+_PROVENANCE = frozenset(
+    {"source", "citation", "licence", "mondo", "orphanet", "icd10cm", "optionsource", "screening", "testresults"}
+)
 _DATED = re.compile(r"(?:^|[\W_])date(?:$|[\W_])|[a-z]Date", re.IGNORECASE)
 
 

@@ -12,7 +12,8 @@ from hoofbeats.benchmarks.tasks.single_case import WrittenTask
 from hoofbeats.benchmarks.tasks.with_options import WithOptions, is_right
 from hoofbeats.benchmarks.visible import Visible
 from hoofbeats.inputs.tables import Columns, Row
-from hoofbeats.models.baselines import Priors
+from hoofbeats.models import Call
+from hoofbeats.models.baselines import Baseline, Priors
 from hoofbeats.records import Case, Generate, Grade, Item, PlainStyle, Reply
 
 _DIGITS = "123456789"
@@ -41,6 +42,14 @@ class Choice(WithOptions, WrittenTask[Item]):
 
     def priors(self) -> Priors:
         return Priors((), self.labels[self.commonest_position()])
+
+    def baseline_answers(self, baseline: Baseline) -> list[Item]:
+        """A baseline reads no prompt, so none is written."""
+        answers = []
+        for case in self.cases:
+            reply = baseline.guess(Call(Generate((), dict(zip(self.labels, case.options, strict=False))), 0))
+            answers += [self.read(case, reply, self.blank_item(case, reply, step)) for step in self.setup.reveal]
+        return answers
 
     def request(self, case: Case, text: str) -> Generate:
         options = dict(zip(self.labels, case.options, strict=False))

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import PIL.Image
-import PIL.ImageOps
-
-from hoofbeats.errors import InputError
+from hoofbeats.inputs.pixels import read_pixels
 from hoofbeats.records import Image
 
 _ROOM_TO_ANSWER = 64
@@ -36,14 +33,14 @@ class Viewer:
         bos = self._processor.tokenizer.bos_token
         return self._processor(
             text=[prompt],
-            images=[[_pixels(image) for image in images]],
+            images=[[read_pixels(image) for image in images]],
             add_special_tokens=not (bos and prompt.startswith(bos)),
             return_tensors="pt",
             **self._settings,
         )
 
     def _tokens(self, image: Image) -> int:
-        size = _pixels(image).size
+        size = read_pixels(image).size
         if size not in self._tokens_by_size:
             chat = [{"role": "user", "content": [{"type": "image"}]}]
             with_image = self.inputs(self._processor.apply_chat_template(chat, tokenize=False), [image])
@@ -53,17 +50,3 @@ class Viewer:
             frame = len(self._processor.tokenizer.encode(empty, add_special_tokens=False))
             self._tokens_by_size[size] = with_image["input_ids"].shape[1] - frame
         return self._tokens_by_size[size]
-
-
-def _pixels(image: Image) -> PIL.Image.Image:
-    try:
-        with PIL.Image.open(image.path) as opened:
-            upright = PIL.ImageOps.exif_transpose(opened)
-    except (OSError, PIL.Image.DecompressionBombError) as error:
-        raise InputError(
-            f"Cannot read the image {image.path}: {error}. Save it again, or a smaller view of it."
-        ) from error
-    if upright.mode.startswith("I"):
-        # Pillow would clip 16 bits to white.
-        upright = upright.convert("I").point(lambda level: level / 257)
-    return upright.convert("RGB")

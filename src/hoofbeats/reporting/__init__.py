@@ -1,0 +1,1 @@
+"""What people read: one HTML file that opens offline. It is made from stored results and calls no model."""
