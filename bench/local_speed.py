@@ -73,13 +73,13 @@ class Bench:
         )
 
     def generation(self, batch_sizes: list[int], tokens: int) -> None:
-        self._spec += f",chat_template=false,max_tokens={tokens}"
+        self._spec += f",max_tokens={tokens}"
         rows, api, cli = self.ours("open", "cupcase:open")
-        # hoofbeats skips leading space before it looks for the end of the line, which lm-eval cannot be told to do.
-        settings = {"until": ["\n"], "max_gen_toks": tokens, "do_sample": False}
-        requests = [Instance("generate_until", {}, (row["prompt"], settings), 0) for row in rows]
+        tokenizer = self._peer.tokenizer
+        settings = {"until": [tokenizer.eos_token], "max_gen_toks": tokens, "do_sample": False}
+        requests = [Instance("generate_until", {}, (tokenizer.decode(row["token_ids"]), settings), 0) for row in rows]
         texts, seconds, size = self.best_of(batch_sizes, lambda: self._peer.generate_until(requests, disable_tqdm=True))
-        same = sum(text == row["reply"].partition("\n")[0] for text, row in zip(texts, rows, strict=True))
+        same = sum(text == row["reply"] for text, row in zip(texts, rows, strict=True))
         self.table.append(["open", api, cli, seconds, size, seconds / api, f"{same} of {len(rows)} texts equal"])
 
 

@@ -29,9 +29,9 @@ _BRACKETED_WORD = re.compile(r"\s*\(([\w-]+)\)")
 
 def screen(cases: Sequence[Case], *, with_options: bool, diagnoses: bool) -> dict[str, list[tuple[Case, str]]]:
     """The rows that fail each check, by its name."""
-    checks = {"leak": leaks, "empty_case": empty_cases, "cut_off": cut_off, "duplicate": repeats}
+    checks = {"leak": leaks, "empty_case": empty_cases, "cut_off": cut_off, "duplicate": exact_repeats}
     if diagnoses:
-        checks["bad_gold"] = bad_golds
+        checks |= {"duplicate": repeats, "bad_gold": bad_golds}
     if with_options:
         checks |= {"bad_options": bad_options, "distractor_equals_gold": distractors_equal_to_gold}
     return {name: list(check(cases)) for name, check in checks.items()}
@@ -61,6 +61,13 @@ def cut_off(cases: Sequence[Case]) -> Hits:
 def repeats(cases: Sequence[Case]) -> Hits:
     """Each row that repeats an earlier one, with that one's id."""
     return ((cases[found.position], cases[found.original].id) for found in find_duplicates([*map(_identity, cases)]))
+
+
+def exact_repeats(cases: Sequence[Case]) -> Hits:
+    """For the steps of pathways, which rightly share most of their words."""
+    firsts: dict[object, Case] = {}
+    pairs = ((case, firsts.setdefault((case.text, frozenset(case.options), case.images), case)) for case in cases)
+    return ((case, first.id) for case, first in pairs if first is not case)
 
 
 def _identity(case: Case) -> str:

@@ -22,7 +22,11 @@ class Giveaways:
 
     def __init__(self, diagnosis: str, vocabulary: Vocabulary, source: str = "") -> None:
         read, concept = vocabulary.read(diagnosis), vocabulary.link(diagnosis)
-        parts = [part.text for part in (read.head, read.cause) if part and part.concepts and not part.terms <= VAGUE]
+        parts = [
+            part.text
+            for part in (read.head, read.cause)
+            if part and (part.concepts or is_noun(part.noun or "")) and not part.terms <= VAGUE
+        ]
         listed = [concept.name] if concept and not term_set(concept.name) <= VAGUE else []
         # "Apical ballooning" says as much as "apical ballooning syndrome".
         bare = (_GENERIC_ENDING.sub("", name) for name in (concept.synonyms if concept and listed else ()))

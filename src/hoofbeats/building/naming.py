@@ -12,7 +12,7 @@ from hoofbeats.building.drafts import Draft
 from hoofbeats.building.giveaways import Giveaways, is_a_symptom
 from hoofbeats.building.sentences import sentences
 from hoofbeats.vocabulary import Vocabulary
-from hoofbeats.vocabulary.lexicon import VAGUE, is_noun
+from hoofbeats.vocabulary.lexicon import VAGUE, is_noun, term_set
 from hoofbeats.vocabulary.naming import is_abbreviation
 
 _PARTS = re.compile(r"[:;?!]|\.\s|\s[-–]\s|\s?—\s?|--")
@@ -62,7 +62,9 @@ def named_diagnosis(draft: Draft, vocabulary: Vocabulary) -> str | None:
     """The title's diagnosis, if the story bears it out; otherwise the one diagnosis that the story states."""
     evidence = draft.text if draft.has_company else f"{draft.abstract}\n{draft.text}"
     name = next(_in_title(draft, vocabulary), None)
-    return name if name and Giveaways(name, vocabulary).any_in(evidence) else _stated(draft, vocabulary)
+    if name and (term_set(name) - VAGUE <= term_set(evidence) or Giveaways(name, vocabulary).any_in(evidence)):
+        return name
+    return _stated(draft, vocabulary)
 
 
 def _in_title(draft: Draft, vocabulary: Vocabulary) -> Iterator[str]:
@@ -101,16 +103,19 @@ def _is_a_diagnosis(name: str, vocabulary: Vocabulary) -> bool:
         return False
     if concept and read.whole.concepts:
         return concept.breadth <= _WIDEST
-    is_lesion = len(read.head.terms) > 1 and is_noun(read.head.noun or "")
-    return " and " not in name.lower() and (is_lesion or (concept is not None and len(read.head.terms) > 1))
+    noun = read.head.noun
+    return " and " not in name.lower() and len(read.head.terms) > 1 and bool(noun and (concept or is_noun(noun)))
 
 
 def _is_called_one(name: str, draft: Draft) -> bool:
-    """For a name that no vocabulary lists: it is an eponym's syndrome, or the article calls it a diagnosis."""
+    """For a name that no vocabulary lists: it is an eponym's syndrome, or the article diagnoses or defines it."""
     words = name.split()
     if not 1 < len(words) <= _MOST_WORDS or _NOT_THE_DIAGNOSIS.search(name) or " and " in name.lower():
         return False
-    called = rf"diagnos\w+ (?:of|as|with) (?:\S+ ){{0,2}}{re.escape(' '.join(words[-2:]))}"
+    ending = re.escape(" ".join(words[-2:]))
+    called = (
+        rf"diagnos\w+ (?:of|as|with) (?:\S+ ){{0,2}}{ending}|{ending}(?: \(\w+\))? is (?:defined|an? (?:\w+ )?rare)"
+    )
     is_eponym = re.fullmatch(r"\S+['’]s (?:syndrome|disease)", name, re.I)
     return bool(is_eponym or re.search(called, f"{draft.abstract} {draft.text}", re.I))
 

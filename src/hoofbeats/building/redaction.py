@@ -10,7 +10,7 @@ from presidio_analyzer import predefined_recognizers as known
 
 _LEAST_SCORE = 0.4
 _WORD = r"[A-ZÀ-Þ](?:[a-zß-ÿ]+|(?=['’][A-Z]))(?:['’-]?[A-ZÀ-Þ][a-zß-ÿ]+)?"
-_NAME = rf"(?:[A-Z]\. ?)*{_WORD}(?:(?: [A-Z]\.)? {_WORD}){{0,2}}"
+_NAME = rf"(?!(?:Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Nurse)\b)(?:[A-Z]\. ?)*{_WORD}(?:(?: [A-Z]\.)? {_WORD}){{0,2}}"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _NOT_A_NAME = r"(?!(?:The|This|Our|An?|Case|Patient|Day|Here|However|Briefly)\b)"
 _IN_RECORDS = {

@@ -94,6 +94,7 @@ def build(
     is_private = any(draft.private for draft in drafts)
     redactions: dict[str, int] = {}
     with ExitStack() as stack:
+        # Only the public lists of names go to a cluster.
         similarity = choose_encoder(encoder, progress, stack.enter_context(Cluster(ray)) if ray else None)
         asker, cost = None, None
         if backend and not is_redraw:

@@ -27,6 +27,7 @@ def conditions(result: Result) -> dict[str, str]:
     judge = f"with {graders['judge']['label']} " if "judge" in graders else ""
     return {
         "data": origin.data["sha256"][:12],
+        "columns": origin.data.get("columns", "as named"),
         "protocol": result.protocol,
         "prompt": f"{origin.prompt['name']} {origin.prompt.get('version', '')}".strip(),
         "grader": judge + digest(graders).hex()[:8],

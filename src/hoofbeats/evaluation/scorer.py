@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from hoofbeats import __version__
@@ -13,6 +14,7 @@ from hoofbeats.auditing.passing import Screening, screen_task
 from hoofbeats.benchmarks.selection import find_grouping
 from hoofbeats.benchmarks.setup import WHOLE_CASE
 from hoofbeats.benchmarks.tally import Tally
+from hoofbeats.digests import digest
 from hoofbeats.evaluation.notes import outcome_notes
 from hoofbeats.evaluation.plan import AnyTask
 from hoofbeats.grading.graders import Graders
@@ -34,9 +36,11 @@ class Scorer:
     def look_ahead(self, tasks: Iterable[AnyTask]) -> None:
         """Start screening the rows, on a thread, so that it is done while the models answer."""
         thread = ThreadPoolExecutor(1)
-        for task in tasks:
-            if task not in self._screenings:
-                self._screenings[task] = thread.submit(screen_task, task)
+        for task in (task for task in tasks if task not in self._screenings):
+            kept = self._study.scores.screening(_screening_key(task))
+            self._screenings[task] = (
+                thread.submit(msgspec.json.decode, kept, type=Screening) if kept else thread.submit(screen_task, task)
+            )
         thread.shutdown(wait=False)
 
     def results(
@@ -77,15 +81,32 @@ class Scorer:
         for label in (f"baseline:{name}" for name in task.baselines):
             if label not in already_run:
                 baseline = Baseline(Model(label)).knowing(task.priors(), task.baseline_reply)
-                answers = task.baseline_answers(baseline)
-                results += self.results(task, answers, label, baseline.identity, reference=True)
+                results += self._stored_reference(task, baseline) or self.results(
+                    task, task.baseline_answers(baseline), label, baseline.identity, reference=True
+                )
         return results
+
+    def _stored_reference(self, task: AnyTask, baseline: Baseline) -> list[Result]:
+        """A baseline's results depend on nothing but their provenance, so each model need not work them out again."""
+        setup = task.setup
+        origin = _provenance(task, self._graders.without_judge(), baseline.identity, ReplySummary())
+        stored = [
+            result
+            for result in self._study.scores.results()
+            if (f"{result.benchmark}:{result.task}", result.model, result.provenance)
+            == (task.title, baseline.label, origin)
+            and (result.protocol, result.control, result.reveal) == (setup.protocol, None, WHOLE_CASE)
+            and not (result.subgroups or "kept" in result.metrics)
+        ]
+        is_plain = not (setup.by or setup.control or self._study.labels.last_id()) and setup.reveal == (WHOLE_CASE,)
+        return stored if is_plain else []
 
     def _summed_up(self, task: AnyTask, tally: Tally, graders: Graders, identity: dict[str, Any]) -> Result:
         ids = (reply for item in tally.items for reply in (item.reply_id, *item.earlier_replies) if reply)
         replies = self._study.replies.summarise(ids)
         self.look_ahead([task])
         screening = self._screenings[task].result()
+        self._study.scores.keep_screening(_screening_key(task), msgspec.json.encode(screening))
         audited = screening.score(task, tally)
         return Result(
             benchmark=task.source.benchmark,
@@ -127,6 +148,20 @@ class Scorer:
         differences = task.differences(tally, Tally(list(self._study.scores.items(plain)), task.dropped))
         featured = [*result.featured, *(differences.keys() & {"difference"})]
         return replace(result, featured=featured, metrics=result.metrics | differences)
+
+
+def _screening_key(task: AnyTask) -> bytes:
+    setup = task.setup
+    return digest(
+        __version__,
+        task.title,
+        task.source.origin,
+        setup.protocol,
+        setup.where,
+        setup.limit,
+        setup.control,
+        setup.asking,
+    )
 
 
 def _subgroups(task: AnyTask, items: Sequence[Item], grouping: str) -> dict[str, Subgroup]:

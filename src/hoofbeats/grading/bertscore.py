@@ -56,9 +56,10 @@ class BertScore:
     """`spec` is a Hub id or a folder, with `,layer=N` after it to choose the layer."""
 
     def __init__(self, spec: str, cluster: Cluster | None = None) -> None:
-        self._workers = cluster.workers(f"{__name__}:BertScore", spec) if cluster else None
         name, _, layer = spec.partition(",layer=")
         self._checkpoint = find_checkpoint(name)
+        anywhere = spec.replace(name, self._checkpoint.source, 1)
+        self._workers = cluster.workers(f"{__name__}:BertScore", anywhere) if cluster else None
         self._config = load_config(self._checkpoint)
         depth = self._config.num_hidden_layers
         if self._config.is_encoder_decoder or (layer and not (layer.isdecimal() and 1 <= int(layer) <= depth)):

@@ -40,7 +40,7 @@ def find_checkpoint(name: str, revision: str | None = None) -> Checkpoint:
     if folder.is_dir():
         for config_file in (folder / "adapter_config.json", folder / "config.json"):
             if config_file.is_file():
-                return Checkpoint(str(folder), None, f"files:{_fingerprint(folder)}", config_file)
+                return Checkpoint(str(folder.resolve()), None, f"files:{_fingerprint(folder)}", config_file)
         raise InputError(f"{folder} has no config.json or adapter_config.json. Name a saved model's folder.")
     if name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise InputError(f"There is no folder {name}. Name a saved model's folder, or ORG/NAME on the Hub.")

@@ -28,4 +28,4 @@ def asset(name: str) -> Markup:
 
 
 def _with_blanks_marked(text: str) -> Markup:
-    return Markup(re.sub(r"\[\[(.*?)\]\]", r"<mark>[\1]</mark>", escape(text)))
+    return Markup(re.sub(r"\[\[(.*?)\]\]", r"<mark>[\1]</mark>", str(escape(text))))

@@ -1,6 +1,8 @@
 """Everything of each kind that could be drawn. A subject's material is read only once it is."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -30,12 +32,17 @@ class Candidate(NamedTuple):
     subject: Callable[[], Subject]
 
 
-def graded_answers(study: Study, graded: Iterable[Graded]) -> Iterator[Candidate]:
+def graded_answers(study: Study, graded: Sequence[Graded]) -> Iterator[Candidate]:
+    """A label that settles many items is worth more, so such units have strata of their own."""
+    shared: Counter[str] = Counter()
+    for one in graded:
+        shared |= Counter(unit.id for unit in one.units if unit)
     # Private results come first, so that a pair which both kinds of result hold is treated as private.
     for result, items, units in sorted(graded, key=lambda one: not one.result.private):
         for item, unit in zip(items, units, strict=True):
             if unit:
-                yield Candidate(unit.id, unit.kind, unit.stratum, partial(_graded_answer, study, result, item, unit))
+                stratum = f"x{4 ** int(math.log2(shared[unit.id]) // 2)} {unit.stratum}"
+                yield Candidate(unit.id, unit.kind, stratum, partial(_graded_answer, study, result, item, unit))
 
 
 def contests(study: Study, results: Sequence[Result], seed: int) -> Iterator[Candidate]:

@@ -2,6 +2,7 @@
 
 import bisect
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -41,7 +42,7 @@ def draw(book: SampleBook, kind: Kind, candidates: Mapping[str, Candidate], size
     taken, strata = Counter(frame[name].stratum for name in drawn), sorted(waiting)
     before = [taken[stratum] for stratum in strata]
     sizes = [taken[stratum] + len(waiting[stratum]) for stratum in strata]
-    counts = allocate(sizes, [math.sqrt(_error_rate(stratum)) for stratum in strata], before, size - len(drawn))
+    counts = allocate(sizes, list(map(_spread, strata)), before, size - len(drawn))
     chosen = (
         name
         for stratum, count in zip(strata, counts, strict=True)
@@ -63,9 +64,11 @@ def labels_needed(width: float, graded: Sequence[Graded], candidates: Iterable[C
     sizes = np.bincount(strata).tolist()
     rates = np.full(len(sizes), _ERROR_RATES[False])
     rates[strata[: len(frame)]] = [_error_rate(place.stratum) for place in frame.values()]
+    spreads = np.sqrt(rates)
+    spreads[strata[: len(frame)]] = [_spread(place.stratum) for place in frame.values()]
 
     def is_enough(count: int) -> bool:
-        counts = np.array(allocate(sizes, np.sqrt(rates).tolist(), [0] * len(sizes), count), dtype=float)
+        counts = np.array(allocate(sizes, spreads.tolist(), [0] * len(sizes), count), dtype=float)
         return all(2 * expected_margin(reach, strata, counts, rates) <= width for reach in reaches)
 
     return for_agreement, bisect.bisect_left(range(len(frame)), True, key=is_enough)
@@ -102,3 +105,8 @@ def deal(labels: LabelBook, names: Sequence[str], sampling: Sampling) -> None:
 
 def _error_rate(stratum: str) -> float:
     return _ERROR_RATES[stratum.endswith((UNSURE, "rubric"))]
+
+
+def _spread(stratum: str) -> float:
+    items = re.search(r"\bx(\d+) ", stratum)
+    return math.sqrt(_error_rate(stratum)) * (int(items[1]) if items else 1)

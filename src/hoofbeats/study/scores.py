@@ -21,6 +21,7 @@ CREATE TABLE IF NOT EXISTS items (
     body TEXT NOT NULL,
     PRIMARY KEY (result, position)
 );
+CREATE TABLE IF NOT EXISTS screenings (key BLOB PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS rosters (digest BLOB PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS marks (
     result INTEGER PRIMARY KEY REFERENCES results,
@@ -63,6 +64,15 @@ class ScoreBook:
         self._database.execute("INSERT OR IGNORE INTO rosters VALUES (?, ?)", (key, roster))
         self._database.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", (result_id, key, marks))
         self._database.execute("DELETE FROM rosters WHERE digest NOT IN (SELECT roster FROM marks)")
+
+    def screening(self, key: bytes) -> bytes | None:
+        """What the audit found in these very rows, if they have been screened before."""
+        row = self._database.execute("SELECT body FROM screenings WHERE key = ?", (key,)).fetchone()
+        return bytes(row[0]) if row else None
+
+    def keep_screening(self, key: bytes, body: bytes) -> None:
+        with self._database:
+            self._database.execute("INSERT OR IGNORE INTO screenings VALUES (?, ?)", (key, body))
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -118,7 +128,7 @@ def _slot(result: Result) -> bytes:
     return digest(
         (result.benchmark, result.task, result.model, result.protocol, result.reveal, result.control),
         (result.reference, origin.data["sha256"], origin.prompt["name"], origin.seed, origin.cuts),
-        origin.selection,
+        (origin.selection, origin.data.get("columns")),
     )
 
 

@@ -44,4 +44,7 @@ class OwnCases(Benchmark):
     @cached_property
     def _loaded(self) -> tuple[Source, list[Case]]:
         cases, notes = read_cases(self._paths, self.setup)
-        return Source("cases", {**self._origin, "sha256": file_hash(*self._paths)}, private=True, notes=notes), cases
+        origin = {**self._origin, "sha256": file_hash(*self._paths)}
+        if self.setup.columns:
+            origin["columns"] = ", ".join(f"{role}={column}" for role, column in sorted(self.setup.columns.items()))
+        return Source("cases", origin, private=True, notes=notes), cases

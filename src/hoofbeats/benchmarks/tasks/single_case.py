@@ -19,6 +19,7 @@ from hoofbeats.records import Case, Episode, Generate, Item, Message, Outcome, R
 
 NO_CASE = "no-case"
 NO_IMAGES = "no-images"
+_NO_DETAILS: dict[str, object] = {}
 _WITHHELD = "(not shown)"
 
 
@@ -85,7 +86,7 @@ class CaseTask(Task[Case, A]):
             reply.id,
             reveal=reveal,
             repeat=repeat,
-            details={"also_accepted": case.also_accepted} if case.also_accepted else {},
+            details={"also_accepted": case.also_accepted} if case.also_accepted else _NO_DETAILS,
             cluster=case.cluster,
             groups=case.groups,
         )
