@@ -94,9 +94,8 @@ def main() -> None:
     embedded = parser.parse_args().embedded
     files = ("cupcase_test_first250.jsonl", "cupcase_extra.jsonl")
     golds = [row["correct_diagnosis"] for file in files for row in real_rows(f"cupcase/{file}")]
-    rare = [
-        row[field] for field in ("diagnosis", "Orpha_name") for row in real_rows("rarearena/rds_benchmark_gold.jsonl")
-    ]
+    rare = [row["Orpha_name"] for row in real_rows("rarearena/rds_benchmark_gold.jsonl")]
+    rare += sorted({row["prediction"] for row in real_rows("graded/graded.jsonl") if row["source"].startswith("dxgpt")})
     encoder = choose_encoder(DEFAULT_ENCODER, Progress(quiet=True))
     parsing()
     if embedded:

@@ -10,8 +10,12 @@ import random
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from itertools import accumulate
+from pathlib import Path
+
+from common import HOOFBEATS, measure, write_rows
 
 from hoofbeats.grading.diagnosis import DiagnosisGrader
 from hoofbeats.vocabulary import Concept, Vocabulary, load_vocabulary
@@ -91,6 +95,10 @@ def main() -> None:
     names = {name for pair in pairs for name in pair}
     print(f"{len(verdicts):,} pairs, {len(set(pairs)):,} distinct, of {len(names):,} distinct names:", end=" ")
     print(f"{seconds:.1f} s in the grader, {peak:.0f} MB for the process")
+    with tempfile.TemporaryDirectory() as folder:
+        table = write_rows(Path(folder, "pairs.jsonl"), ({"gold": gold, "prediction": said} for gold, said in pairs))
+        whole = measure([*HOOFBEATS, "grade", table, "--json"])
+    print(f"hoofbeats grade on the same pairs, whole process: {whole.seconds:.1f} s, {whole.megabytes:.0f} MB")
     for name, text in HOSTILE.items():
         start = time.perf_counter()
         grader.grade("Acute renal failure due to gout", text)

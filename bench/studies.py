@@ -33,7 +33,7 @@ def simulated_study(folder: Path, cases: int) -> Path:
             dice = random.Random(at * MODELS + number)
             listed = dice.sample(names, 5)
             if dice.random() < 0.4 + 0.03 * number:
-                listed[min(dice.randrange(5), dice.randrange(3))] = golds[at % len(golds)]["diagnosis"]
+                listed[min(dice.randrange(5), dice.randrange(3))] = golds[at % len(golds)]["Orpha_name"]
             return "\n".join(f"{rank}. {name}" for rank, name in enumerate(listed, 1))
 
         return hoofbeats.Model(answer, name=f"model-{number}", version="1", label=f"model-{number}")

@@ -17,7 +17,7 @@ SCALED = ("bertscore", "mrr")
 
 
 def dollars(amount: float | None) -> str:
-    return "unknown" if amount is None else f"${amount:,.{2 if amount >= 0.1 or not amount else 4}f}"
+    return "unknown" if amount is None else f"${amount:,.{2 if amount >= 0.01 or not amount else 4}f}"
 
 
 class Metric(Struct, frozen=True, omit_defaults=True):

@@ -23,6 +23,8 @@ from hoofbeats.study.subjects import Kind, Opinions
 
 CORRECTABLE = ("same", "top1_score2", SCORE)
 """The headline metrics to which each label adds its own part."""
+FEWEST_LABELS = 20
+"""With fewer, one label stands for so many grades that a correction is noise."""
 
 
 class Population:
@@ -53,7 +55,7 @@ _Scores = dict[tuple[str, int, int], _Score]
 
 
 def corrections(title: str, models: Mapping[str, Graded], population: Population) -> Iterator[Corrected]:
-    if not any(unit and unit.id in population.labelled for one in models.values() for unit in one.units):
+    if len({unit.id for one in models.values() for unit in one.units if unit} & population.labelled.keys()) < FEWEST_LABELS:
         return
     scores = {name: own for name, graded in models.items() if (own := _scores(graded, population))}
     parts = {name: _parts(list(own.values()), population) for name, own in scores.items()}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hoofbeats.benchmarks.setup import WHOLE_CASE
 from hoofbeats.digests import digest
 from hoofbeats.grading.overrides import RELATION, accepted_too, automatic, is_rubric, pair_key
 from hoofbeats.grading.rubric import NO_VERDICT
@@ -13,6 +14,7 @@ from hoofbeats.study.subjects import Kind
 
 RELATIONS = ("same", "broader", "narrower", "different")
 UNSURE = " (unsure)"
+_GRADERS = {"diagnosis", "judge", "judgments"}
 
 
 class Unit(NamedTuple):
@@ -32,10 +34,11 @@ class Graded(NamedTuple):
 
 
 def graded_results(study: Study, results: Sequence[Result]) -> Iterator[Graded]:
-    for result in results:
-        if not result.reference and result.provenance.graders.keys() & {"diagnosis", "judge", "judgments"}:
-            items = list(study.scores.items(result))
-            yield Graded(result, items, list(map(unit_of, items)))
+    """Clinicians' time goes to whole cases with no control, unless the study has none."""
+    graded = [one for one in results if not one.reference and one.provenance.graders.keys() & _GRADERS]
+    for result in [one for one in graded if one.reveal == WHOLE_CASE and not one.control] or graded:
+        items = list(study.scores.items(result))
+        yield Graded(result, items, list(map(unit_of, items)))
 
 
 def unit_of(item: Item) -> Unit | None:

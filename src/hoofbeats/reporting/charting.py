@@ -244,7 +244,7 @@ def _subgroups(analysis: Analysis, names_groups: bool) -> Iterator[Grid]:
         best = max(share.score.value for value in largest for share in values[value].values()) or 1
         rows = [
             (
-                f"{value} ({sizes[value]:,})",
+                f"{value.replace('_', ' ')} ({sizes[value]:,})",
                 [
                     Cell(share.score.value / best, scale.score(share.score.value), scale.both(share.score))
                     if (share := values[value].get(name))

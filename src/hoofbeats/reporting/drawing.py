@@ -33,7 +33,10 @@ def draw(chart: Chart, heading: str, path: Path) -> None:
     row_height = 0.5 if isinstance(chart, Dots) and chart.series else 0.3
     height = 3.6 if isinstance(chart, Plane) else row_height * len(chart.rows) + 1.7
     with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(7, height), layout="constrained")
+        note = textwrap.fill(chart.note, 118)
+        footer = 0.05 + 0.14 * len(note.splitlines())
+        page = Figure(figsize=(7, height + footer), layout="constrained")
+        figure = page.add_subfigure(page.add_gridspec(2, 1, height_ratios=[height, footer])[0])
         axes = figure.subplots()
         match chart:
             case Dots():
@@ -45,8 +48,8 @@ def draw(chart: Chart, heading: str, path: Path) -> None:
             case Plane():
                 _plane(chart, axes)
         figure.suptitle(textwrap.fill(f"{heading}: {chart.title}", 80), x=0.01, ha="left", fontweight="bold")
-        figure.text(0.01, 0, textwrap.fill(chart.note, 120), va="top", fontsize=8, color="#555b64")
-        figure.savefig(path, dpi=300, bbox_inches="tight")
+        page.text(0.01, 0.02 / (height + footer), note, va="bottom", fontsize=8, color="#555b64")
+        page.savefig(path, dpi=300)
 
 
 def _errors(metric: Metric) -> list[list[float]] | None:

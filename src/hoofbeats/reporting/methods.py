@@ -39,7 +39,7 @@ def task_methods(analysis: Analysis, *, with_text: bool) -> str:
         f"{_PROTOCOLS.get(board.protocol, 'both protocols')}.",
         f"The outcome was {Scale(board.metric).name}.",
         *_prompting(first),
-        *(f"{counted(len(ids), 'row')} were set aside ({reason})." for reason, ids in first.set_aside.items()),
+        *(f"We set aside {counted(len(ids), 'row')} ({reason})." for reason, ids in first.set_aside.items()),
         *_grading(origin.graders),
     ]
     return " ".join(sentences)
@@ -51,15 +51,13 @@ def _prompting(result: Result) -> Iterator[str]:
     if prompt["name"] == "unknown":
         yield "The replies were made elsewhere, in answer to [[the prompt]]."
         return
+    times = "once" if origin.repeats == 1 else f"{origin.repeats} times"
     wording = (
         "the prompts that the data holds"
         if not prompt["text"]
         else f"the prompt “{prompt['name']}” (version {prompt['version']})"
     )
-    yield (
-        f"Each case was asked {counted(origin.repeats, 'time')}, with no examples, "
-        f"in {wording}; the seed was {origin.seed}."
-    )
+    yield (f"Each case was asked {times}, with no examples, in {wording}; the seed was {origin.seed}.")
     if origin.limit:
         yield f"Only the first {origin.limit:,} usable cases were asked."
 
@@ -105,8 +103,13 @@ def models_table(results: Sequence[Result]) -> Table:
 
 
 def _billed_once(results: Sequence[Result]) -> list[Result]:
-    """Several results may rest on the very same replies, as under two protocols."""
-    return list({(one.benchmark, one.task, one.usage, one.provenance.last_reply): one for one in results}.values())
+    """Several results may rest on the very same replies: under two protocols, or the reveal steps of likelihood."""
+
+    def replies(one: Result) -> object:
+        step = None if one.task == "likelihood" else one.reveal
+        return one.benchmark, one.task, step, one.control, one.usage, one.provenance.last_reply
+
+    return list({replies(one): one for one in results}.values())
 
 
 def _settings(sent: dict[str, Any]) -> str:

@@ -110,9 +110,9 @@ def _section(family: Family, with_text: bool) -> Section:
     )
 
 
-def _reversals(lines: list[str], most: int = 2) -> list[str]:
-    more = len(lines) - most
-    return [*lines[:most], f"The same holds for {wording.counted(more, 'more model')}."] if more > 0 else lines
+def _reversals(lines: list[str]) -> list[str]:
+    more = f" The same holds for {wording.counted(len(lines) - 1, 'more model')}." * (len(lines) > 1)
+    return [line + more for line in lines[:1]]
 
 
 def _data(casebooks: Sequence[Casebook]) -> Iterator[tuple[str, str]]:

@@ -121,19 +121,21 @@ function answerOf(answer, prompt) {
   const result = isMissing ? NO_GRADE : answer.score > 0.999 ? RIGHT : answer.score > 0 ? PARTLY : WRONG;
   const facts = [
     answer.outcome !== "answered" && answer.outcome.replace("_", " "),
-    `score ${+answer.score.toFixed(3)}`,
+    result === PARTLY && `score ${answer.score.toFixed(3)}`,
     failure && failure !== "unclassed" && failure,
     thinned && `${thinned.from} images thinned to ${thinned.to}`,
   ].filter(Boolean);
   const rulings = answer.rulings.map(([subject, verdict, reason, certain = true]) => element("li", {},
-    `${subject}: `, element("b", {}, verdict.replace("_", " ") + (certain ? "" : " (unsure)")), element("span", { className: "note" }, ` ${reason}`)));
+    `${subject}: `, element("b", {}, verdict.replace("_", " ") + (certain ? "" : " (unsure)")),
+    (verdict !== "different" || !certain) && element("span", { className: "note" }, ` · ${reason}`)));
+  const reasons = answer.rulings.map(([subject, , reason]) => `${subject}: ${reason}`).join("\n");
   const isListed = answer.rulings.length && [answer.answer].flat()[0] === answer.rulings[0][0];
   const logliks = answer.logliks?.map((total, at) => `${total.toFixed(3)} ${prompt.continuations[at]}`).join("\n");
   return element("div", { className: "answer" },
     element("h4", {}, mark(result, model), ` ${model} `, element("span", { className: "note" }, facts.join(" · "))),
     !isListed && answer.answer && element("p", { className: "story" }, spelt([answer.answer].flat().join("; "), prompt)),
     rulings.length > 0 && element(rulings.length > 1 ? "ol" : "ul", {}, rulings),
-    folded("Raw reply", answer.reply), folded("Log-likelihoods", logliks), folded("Reasoning", answer.reasoning),
+    folded("Raw reply", answer.reply), folded("Every reason", reasons), folded("Log-likelihoods", logliks), folded("Reasoning", answer.reasoning),
     folded("Patient state", state && JSON.stringify(state, null, 2)), folded("Exact prompt", prompt?.text));
 }
 
