@@ -20,6 +20,8 @@ lint: .venv/dev
 
 bench: .venv/dev
 	$(PIP) --requirement bench/requirements.txt
+	$(PYTHON) -m venv .venv-inspect
+	.venv-inspect/bin/pip install --quiet inspect_ai==0.3.299 openai==3.77.0
 	$(BIN)/python bench/everything.py
 
 # PyTorch goes first and alone, so that nothing else chooses its build.

@@ -6,7 +6,7 @@ import sys
 from common import HERE
 
 SCRIPTS = [
-    "hosted_speed.py",
+    "hosted_speed.py --inspect-python ../.venv-inspect/bin/python",
     "scale.py",
     "npcbench_speed.py",
     "local_speed.py likelihood",

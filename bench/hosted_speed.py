@@ -59,6 +59,7 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--inspect-python", default=sys.executable, help="a Python that has Inspect installed")
     options = parser.parse_args()
+    options.inspect_python = Path(options.inspect_python).absolute()
     with tempfile.TemporaryDirectory() as name, instant_server() as url:
         folder = Path(name)
         data = write_rows(folder / "cases.jsonl", cupcase_rows(options.items))

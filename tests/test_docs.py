@@ -56,7 +56,9 @@ def test_another_package_adds_a_benchmark_and_a_model():
     groups = tomllib.loads(blocks("architecture.md", "toml")[0])["project"]["entry-points"]
     (info := Path("my_plugin-1.dist-info")).mkdir()
     (info / "METADATA").write_text("Name: my-plugin\nVersion: 1\n")
-    declared = (f"[{group}]\n{name} = {target}\n" for group, entries in groups.items() for name, target in entries.items())
+    declared = (
+        f"[{group}]\n{name} = {target}\n" for group, entries in groups.items() for name, target in entries.items()
+    )
     (info / "entry_points.txt").write_text("".join(declared))
     command = [sys.executable, "-m", "hoofbeats", "run", "riddles", "--model", "always:Podagra"]
     assert re.search(r"always:Podagra +1 +100.0%", subprocess.check_output(command, text=True))
@@ -75,7 +77,9 @@ assert hoofbeats.run("sample", "{serve("A").spec}").complete
 print(hoofbeats.report().name)
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
-    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "hoofbeats-report.html\n"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "hoofbeats-report.html\n"
+    )
     assert Path("installed/hoofbeats/reviewing/app/review.js").is_file()
 
 

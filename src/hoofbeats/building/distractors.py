@@ -91,7 +91,7 @@ class FairDrawer:
         self, gold: str, catalogue: Catalogue, row: int, near: Sequence[int], balancer: Balancer
     ) -> Options | None:
         waiting = self._unrelated(gold, catalogue, row, near)
-        rows = [row]
+        rows, rights = [row], {comparable(name): name for name in (catalogue.names[row], gold)}.values()
         while True:
             rows += itertools.islice(waiting, _CANDIDATES + 1 - len(rows))
             if len(rows) < 4:
@@ -108,10 +108,7 @@ class FairDrawer:
             unfit = [
                 at
                 for at in chosen
-                if any(
-                    self._grader.grade(right, names[at]).relation is not Relation.DIFFERENT
-                    for right in (gold, names[0])
-                )
+                if any(self._grader.grade(right, names[at]).relation is not Relation.DIFFERENT for right in rights)
             ]
             if not unfit:
                 balancer.take(lean)

@@ -55,7 +55,10 @@ _Scores = dict[tuple[str, int, int], _Score]
 
 
 def corrections(title: str, models: Mapping[str, Graded], population: Population) -> Iterator[Corrected]:
-    if len({unit.id for one in models.values() for unit in one.units if unit} & population.labelled.keys()) < FEWEST_LABELS:
+    if (
+        len({unit.id for one in models.values() for unit in one.units if unit} & population.labelled.keys())
+        < FEWEST_LABELS
+    ):
         return
     scores = {name: own for name, graded in models.items() if (own := _scores(graded, population))}
     parts = {name: _parts(list(own.values()), population) for name, own in scores.items()}
