@@ -23,8 +23,8 @@ def blocks(page, language):
 
 
 def test_every_command_is_documented_and_every_example_parses():
-    lines = [line for text in PAGES.values() for line in re.findall(r"^ *hoofbeats ([a-z]+(?: .*)?)$", text, re.M)]
-    examples = [shlex.split(line, comments=True) for line in lines if "[" not in line and " tests " not in line]
+    lines = [line for text in PAGES.values() for line in re.findall(r"^ *hoofbeats (?!tests|is)([a-z]+(?: .*)?)$", text, re.M)]
+    examples = [shlex.split(line, comments=True) for line in lines if "[" not in line]
     context = click.Context(main)
     for name, *arguments in examples:
         main.get_command(context, name).make_context(name, arguments)
@@ -48,7 +48,8 @@ def test_the_example_pathway_and_study_file_are_valid(cli):
     Path("pathways.yaml").write_text(blocks("pathways.md", "yaml")[0])
     assert cli("run", "cases", "--data", "pathways.yaml", "--model", "baseline:majority").status == 0
     Path("study.toml").write_text(blocks("large-studies.md", "toml")[0])
-    assert cli("run", "study.toml", "--dry-run", "--json").json["calls"] == 2 * (20 + 20 + 60)
+    estimates = cli("run", "study.toml", "--dry-run", "--json").json["estimates"]
+    assert [one["calls"] for one in estimates if one["task"].startswith("sample")] == [20, 20, 60] * 2
 
 
 def test_another_package_adds_a_benchmark_and_a_model():

@@ -53,7 +53,7 @@ def _visible_sheets(path: Path) -> list[CalamineSheet]:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
         return [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
