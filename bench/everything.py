@@ -12,6 +12,7 @@ SCRIPTS = [
     "local_speed.py likelihood",
     "local_speed.py open --cases 16",
     "bertscore_speed.py",
+    "reader_speed.py",
     "grader_speed.py",
     "grader_agreement.py",
     "audit_speed.py",

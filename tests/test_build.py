@@ -204,3 +204,11 @@ def test_real_articles(build, real_data):
     cases, excluded = build(real_data / "articles")
     assert len({case["source"] for case in cases}) >= 20 and not any("other/" in case["source"] for case in cases)
     assert sum(row["stage"] == "case text found" for row in excluded) <= 3 + 2
+
+
+def test_a_name_model_finds_a_name_that_no_pattern_does():
+    from hoofbeats.building.redaction import Redactor
+
+    text = "Yesterday Maria Lindqvist fainted. Her brother has Kawasaki disease."
+    assert Redactor(None).redact(text) == text
+    assert Redactor("dslim/bert-base-NER").redact(text) == text.replace("Maria Lindqvist", "[name]")

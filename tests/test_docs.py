@@ -23,7 +23,11 @@ def blocks(page, language):
 
 
 def test_every_command_is_documented_and_every_example_parses():
-    lines = [line for text in PAGES.values() for line in re.findall(r"^ *hoofbeats (?!tests|is)([a-z]+(?: .*)?)$", text, re.M)]
+    lines = [
+        line
+        for text in PAGES.values()
+        for line in re.findall(r"^ *hoofbeats (?!tests|is)([a-z]+(?: .*)?)$", text, re.M)
+    ]
     examples = [shlex.split(line, comments=True) for line in lines if "[" not in line]
     context = click.Context(main)
     for name, *arguments in examples:

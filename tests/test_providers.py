@@ -132,3 +132,12 @@ def test_variants_of_one_model_and_its_repeats_share_no_reply(cli, serve):
 def test_a_bad_spec_names_its_remedy(ask, spec, remedy):
     ran = ask(spec)
     assert ran.status == 2 and remedy in ran.stderr and "secret" not in ran.stderr
+
+
+@pytest.mark.parametrize(("capabilities", "status"), [(["completion"], 2), (["completion", "vision"], 0)])
+def test_ollama_is_sent_images_only_if_its_model_can_see(cli, serve, capabilities, status):
+    server = serve(
+        lambda seen: {"capabilities": capabilities} if seen.path == "/api/show" else {"message": {"content": "1"}}
+    )
+    ran = cli("run", "npcbench:path", "--data", write_release("release"), "--model", f"ollama:m@{server.address}")
+    assert ran.status == status and any(seen.path == "/api/chat" for seen in server.posts) == (status == 0)

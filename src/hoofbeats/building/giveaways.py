@@ -40,16 +40,16 @@ class Giveaways:
         self._roots = {
             word[:_ROOT] for word in _LONG_WORD.findall(fold(read.main.text)) if _is_telling(word, vocabulary)
         }
-        noun = read.head.noun or ""
-        is_symptom = is_a_symptom(read.head.quote({noun}).strip("“”"), vocabulary)
-        self._noun = noun if is_noun(noun) and noun not in VAGUE and not is_symptom else None
+        self._nouns = {
+            part.noun
+            for part in (read.head, read.cause)
+            if part and part.noun and is_noun(part.noun) and part.noun not in VAGUE
+            if not is_a_symptom(part.quote({part.noun}).strip("“”"), vocabulary)
+        }
 
     def any_in(self, text: str) -> bool:
-        if find_names(text, self._names):
-            return True
-        return any(word[:_ROOT] in self._roots for word in _LONG_WORD.findall(fold(text))) or bool(
-            self._noun and self._noun in term_set(text)
-        )
+        has_root = any(word[:_ROOT] in self._roots for word in _LONG_WORD.findall(fold(text)))
+        return has_root or not self._nouns.isdisjoint(term_set(text)) or bool(find_names(text, self._names))
 
 
 def _is_telling(word: str, vocabulary: Vocabulary) -> bool:

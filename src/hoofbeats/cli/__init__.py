@@ -1,6 +1,7 @@
 """The command line: thin commands over the public functions, one module each in `commands`."""
 
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -50,3 +51,6 @@ def main() -> None:
     """
     # A command makes many small records and few cycles.
     gc.set_threshold(100_000, 50, 100)
+    # On Windows, or in the C locale, a pipe would otherwise get a code page that cannot hold a table's rules.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -71,7 +71,7 @@ class Layout:
         for role in needed:
             if not self[role] and not (role == "case" and self["images"]):
                 raise InputError(
-                    f"{rows[0].path} has no column that holds the {role}, among: {self._listed()}. "
+                    f"{rows[0].path} has no filled column that holds the {role}, among: {self._listed()}. "
                     f"Name it with --column {role}=YOURS."
                 )
 

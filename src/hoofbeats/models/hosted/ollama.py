@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from hoofbeats.errors import HoofbeatsError, InputError
-from hoofbeats.models.backend import Call
+from hoofbeats.models.backend import Ability, Call, CannotSee
 from hoofbeats.models.hosted.pictures import in_base64
 from hoofbeats.models.hosted.transport import HostedModel, without_none
 from hoofbeats.models.spec import Model
@@ -17,6 +17,10 @@ _FIRST_VERSION_THAT_NEVER_CUTS = (0, 12, 6)
 
 class _Version(Struct):
     version: str = ""
+
+
+class _Card(Struct):
+    capabilities: list[str] = []
 
 
 class _Message(Struct):
@@ -48,6 +52,7 @@ class Ollama(HostedModel):
                 "Lower it, or raise the model setting context."
             )
         self._version: str | None = None
+        self._card: _Card | None = None
 
     def usual_url(self) -> str:
         """OLLAMA_HOST is usually written without a scheme, and often without a port."""
@@ -59,6 +64,8 @@ class Ollama(HostedModel):
     async def exchange(self, call: Call) -> Reply:
         assert isinstance(call.request, Generate)
         await self._check_version()
+        if call.request.images:
+            await self._check_sight()
         options = self.sampling(call) | {"num_ctx": self._context}
         if "max_tokens" in options:
             options["num_predict"] = options.pop("max_tokens")
@@ -79,6 +86,12 @@ class Ollama(HostedModel):
             fingerprint=f"ollama {self._version}".strip(),
             sent=sent,
         )
+
+    async def _check_sight(self) -> None:
+        """Ollama drops the images that a text-only model is sent, and answers all the same."""
+        self._card = self._card or await self.send("/api/show", _Card, {"model": self.name})
+        if "vision" not in self._card.capabilities:
+            raise CannotSee(f"{self.label} cannot {Ability.IMAGES}.")
 
     async def _check_version(self) -> None:
         if self._version is None:
