@@ -27,7 +27,8 @@ KEYS = [
     ShortAnswer(["Surgery"]),
 ]
 UNITS = [
-    *"{}[]()\"\\\n ,*#<1", "A, ", "T3 ", "N1", "Answer: ", "答案是", "\\boxed{", "<answer>", "<think>", "</think>", "not ",
+    *"{}[]()\"\\\n ,*#<1", "A, ", "T3 ", "N1",
+    "Answer: ", "答案是", "\\boxed{", "<answer>", "<think>", "</think>", "not ",
     '{"T_stage":', '{"a":1}', '{"structure_id":', '"structure_invasion":', "NaN", "斜坡", "carcinoma ", "1. Gout\n",
 ]  # fmt: skip
 
