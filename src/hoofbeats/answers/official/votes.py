@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from hoofbeats.answers.official.final_text import Parse, final_text
 from hoofbeats.answers.wrappers import Span, blanked, boxes, json_objects, unwrapped
 
 _KEYS = ("answer", "option", "box")
 _TAGGED = re.compile(r"<(answer|boxed|span)(?:\s[^<>]{0,200})?>(.{0,4000}?)</\1\s*>", re.I | re.S)
+_CLOSING = re.compile(r"</\w++\s*+>")
 _LEFTOVER = re.compile(r'</?(?:answer|boxed)\b|"(?:answer|option|box)"\s*:', re.I)
 _COLON = r"[ \t]*+[:：]?"
 _MARKER = re.compile(
@@ -53,7 +55,7 @@ class _Ballot:
         objects = list(json_objects(text))
         values = [str(found.value[key]) for found in objects for key in _KEYS if key in found.value]
         text = blanked(text, objects)
-        tagged = list(_TAGGED.finditer(text))
+        tagged = _tags(text)
         values += [tag[2] for tag in tagged if tag[1].lower() != "span"]
         self._votes.update(vote for tag in tagged for vote in self._exact(tag[2]))
         bodies = [box.value for box in boxes(text)]
@@ -61,14 +63,14 @@ class _Ballot:
             self._votes.update(votes := self._exact(value))
             if not votes:
                 self._fault = "malformed_explicit_answer"
-        if _LEFTOVER.search(_TAGGED.sub("", text)):
+        if _LEFTOVER.search(_TAGGED.sub("", text) if tagged else text):
             self._fault = "malformed_explicit_answer"
         if None in bodies:
             self._fault = "unfinished_answer_box"
         return text
 
     def take_announced(self, text: str) -> None:
-        bodies = [*boxes(text), *(Span(*tag.span(), None) for tag in _TAGGED.finditer(text))]
+        bodies = [*boxes(text), *(Span(*tag.span(), None) for tag in _tags(text))]
         outside = blanked(text, sorted(bodies, key=lambda span: span.start))
         openings = {opening.end() for opening in _LINE_OPENING.finditer(text)}
         markers = list(_MARKER.finditer(text))
@@ -98,9 +100,11 @@ class _Ballot:
         return Parse(vote) if vote in self._options else Parse(None, "invalid_option")
 
     def _after(self, markers: list[re.Match[str]], text: str) -> Iterator[str]:
+        # A model caught in a loop repeats the same words after thousands of markers.
+        votes = lru_cache(maxsize=64)(self._loose)
         for marker in markers:
             if rest := _REST_OF_LINE.match(text, marker.end()):
-                yield from self._loose(rest[1])
+                yield from votes(rest[1])
 
     def _exact(self, value: str) -> list[str]:
         cleaned = unwrapped(value)
@@ -113,6 +117,12 @@ class _Ballot:
     def _loose(self, value: str) -> list[str]:
         leading = _LEADING.match(unwrapped(value))
         return self._exact(value) or [symbol.upper() for symbol in (leading.groups() if leading else ()) if symbol]
+
+
+def _tags(text: str) -> list[re.Match[str]]:
+    """The closed tags. The search stops at the last closing one, since an opening after it can only fail, slowly."""
+    end = max((closing.end() for closing in _CLOSING.finditer(text)), default=0)
+    return list(_TAGGED.finditer(text, 0, end))
 
 
 def _words(text: str) -> list[str]:
