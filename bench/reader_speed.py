@@ -1,4 +1,4 @@
-"""Every reader of replies together, on a tenth of a megabyte and on a megabyte of repeated text."""
+"""Every reader of replies together, on 10,000 and on 100,000 characters of repeated text."""
 
 import sys
 
@@ -15,7 +15,7 @@ def seconds(unit: str, size: int) -> float:
 
 
 if __name__ == "__main__":
-    timings = [(repr(unit), seconds(unit, 100_000), seconds(unit, 1_000_000)) for unit in UNITS]
+    timings = [(repr(unit), seconds(unit, 10_000), seconds(unit, 100_000)) for unit in UNITS]
     rows = sorted(((*row, row[2] / row[1]) for row in timings), key=lambda row: -row[2])
-    print_table("The slowest", ["repeated", "100 kB, s", "1 MB, s", "ratio"], rows[:5])
+    print_table("The slowest", ["repeated", "10,000, s", "100,000, s", "ratio"], rows[:5])
     print(f"The largest ratio is {max(row[3] for row in rows):.1f}.")
