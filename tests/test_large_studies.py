@@ -12,6 +12,7 @@ from support.cases import cup_file, patient, rare_row, two_in_three, value, writ
 from support.npcbench import right_answer, write_release
 from support.servers import completion
 
+from hoofbeats.evaluation.orders import Orders
 from hoofbeats.models.hosted import batches
 
 PRICED = ",price_in=1000,price_out=2000"
@@ -172,3 +173,15 @@ def test_a_call_that_no_batch_completes_fails_after_a_few(cli, serve):
     fake = BatchProvider(serve, lambda seen: "A" if patient(seen.prompt) else None)
     ran = cli(*choice(fake.specs["openai"]), "--batch")
     assert (ran.status, ran.json["results"][0]["outcomes"]["failed"], len(fake.batches)) == (3, 1, 4)
+
+
+def test_checkpoints_in_a_study_file_are_found_beside_it(tmp_path):
+    folder = tmp_path / "elsewhere"
+    (folder / "tuned").mkdir(parents=True)
+    (folder / "plan.toml").write_text(
+        'benchmarks = ["sample:choice"]\n'
+        'models = ["hf:tuned", "hf:org/base,adapter=tuned", {spec = "hf:org/base", adapter = "tuned"}]\n'
+    )
+    alone, inline, tabled = Orders.checked(benchmark=folder / "plan.toml").model
+    assert (alone.name, inline.name) == (str(folder / "tuned"), "org/base")
+    assert inline.settings.adapter == tabled.settings.adapter == str(folder / "tuned")

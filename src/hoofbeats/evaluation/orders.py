@@ -1,6 +1,7 @@
 """All that a run is asked to do, from its options and from a study file."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -17,6 +18,7 @@ from hoofbeats.models import Model
 from hoofbeats.study import DEFAULT_FOLDER
 
 _OF_BENCHMARKS = frozenset(Setup.__struct_fields__) - {"asking"}
+_CHECKPOINT = re.compile(r"(\Ahf:|,adapter=)([^,]+)")
 _PLURALS = {"models": "model", "benchmarks": "benchmark", "controls": "control", "allow_hosts": "allow_host"}
 
 
@@ -97,11 +99,14 @@ def _known(table: Mapping[str, Any], allowed: Collection[str], path: Path) -> di
         hint = f"Did you mean '{close[0]}'?" if close else f"Use: {', '.join(sorted(allowed))}."
         raise InputError(f"{path}: there is no setting '{name}' here. {hint}")
     for name in fields.keys() & {"data", "prompt", "study"}:
-        beside = path.parent / Path(str(fields[name])).expanduser()
-        # Otherwise it is a Hub id, or the name of a built-in prompt.
-        if name == "study" or beside.exists():
-            fields[name] = str(beside)
+        fields[name] = _beside(path, str(fields[name]), may_be_new=name == "study")
     return fields
+
+
+def _beside(path: Path, name: str, *, may_be_new: bool = False) -> str:
+    """What is not beside the file is a Hub id, or the name of a built-in prompt."""
+    beside = path.parent / Path(name).expanduser()
+    return str(beside) if may_be_new or beside.exists() else name
 
 
 def _model(entry: Any, path: Path) -> Model:
@@ -111,6 +116,9 @@ def _model(entry: Any, path: Path) -> Model:
     spec = settings.pop("spec", None)
     if not isinstance(spec, str):
         raise InputError(f'{path}: each model needs a spec, such as spec = "openai:gpt-5".')
+    spec = _CHECKPOINT.sub(lambda found: found[1] + _beside(path, found[2]), spec)
+    if "adapter" in settings:
+        settings["adapter"] = _beside(path, str(settings["adapter"]))
     try:
         return Model(spec, **settings)
     except InputError as error:

@@ -108,7 +108,8 @@ class Plan:
 
     def _leave_out(self, title: str, model: str | None, reason: str) -> None:
         if title in self._named:
-            raise InputError(f"{title}: {reason}" if model else reason)
+            remedy = f"Name {title.partition(':')[0]} with no task, and each model runs the tasks that it can."
+            raise InputError(f"{title}: {reason} {remedy}" if model else reason)
         if (entry := LeftOut(title, model, reason)) not in self.left_out:
             self.left_out.append(entry)
 
