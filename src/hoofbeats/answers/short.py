@@ -16,10 +16,16 @@ _LONGEST = 500  # characters
 def read_short_answer(text: str) -> str | None:
     """The line after a visible reply's last marker, or else the reply itself; None if it declines to answer."""
     plain = plain_text(text)
-    starts = [marker.answer_start for marker in find_markers(plain, Firmness.STATED)]
-    answer = plain[starts[-1] :].partition("\n")[0] if starts else " ".join(plain.split())
+    stated = stated_line(plain)
+    answer = " ".join(plain.split()) if stated is None else stated
     answer = answer[:_LONGEST].strip(" .。\"'{}")
     return answer if any(map(str.isalnum, answer)) and not declines(answer) else None
+
+
+def stated_line(plain: str) -> str | None:
+    """The rest of the line after a plain text's last firm marker, if it has one."""
+    starts = [marker.answer_start for marker in find_markers(plain, Firmness.STATED)]
+    return plain[starts[-1] :].partition("\n")[0] if starts else None
 
 
 def wording(answer: str) -> tuple[str, ...]:

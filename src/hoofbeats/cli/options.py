@@ -8,7 +8,7 @@ import click
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _together(*options: Decorator) -> Decorator:
+def together(*options: Decorator) -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for option in reversed(options):
             command = option(command)
@@ -26,7 +26,7 @@ def _as_mapping(context: click.Context, option: click.Parameter, pairs: tuple[st
 study = click.option("--study", metavar="DIR", default="hoofbeats-study", show_default=True, help="Where results live.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print machine-readable output alone.")
 quiet = click.option("--quiet", is_flag=True, help="Show no progress.")
-data = _together(
+data = together(
     click.option("--data", metavar="PATH", help="Read the cases from here instead of downloading them."),
     click.option(
         "--column",
@@ -46,7 +46,7 @@ allow_host = click.option(
     multiple=True,
     help="A host to which your own cases may be sent. Repeatable.",
 )
-cases = _together(
+cases = together(
     data,
     click.option("--limit", type=int, metavar="N", help="Only the first N cases."),
     click.option(
@@ -66,7 +66,7 @@ cases = _together(
 )
 judge = click.option("--judge", metavar="SPEC", help="A model that grades what the offline grader is unsure of.")
 bertscore = click.option("--bertscore", metavar="MODEL", help="Add BERTScore by this encoder to open tasks.")
-calls = _together(
+calls = together(
     click.option("--concurrency", type=int, metavar="N", help="The most calls in flight to each hosted model."),
     click.option("--api-key-env", metavar="VAR", help="The environment variable that holds a server's key."),
 )

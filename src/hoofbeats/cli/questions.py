@@ -1,9 +1,8 @@
 """The options that `compare` and `report` share."""
 
-from collections.abc import Callable
-from typing import Any
-
 import click
+
+from hoofbeats.cli.options import together
 
 
 def _as_groups(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, list[str]]:
@@ -19,7 +18,7 @@ def _as_dates(context: click.Context, option: click.Parameter, given: tuple[str,
     return {model.strip() or "*": date for model, _, date in (text.rpartition("=") for text in given)}
 
 
-_OPTIONS = (
+questions = together(
     click.argument("benchmark", metavar="[BENCHMARK[:TASK]]...", nargs=-1),
     click.option("--model", metavar="NAME", multiple=True, help="Only these models; * is a wildcard. Repeatable."),
     click.option("--metric", metavar="NAME", help="Compare on this metric instead of each task's headline."),
@@ -47,9 +46,3 @@ _OPTIONS = (
     click.option("--data", metavar="PATH", help="For --train: the cases, if the replies were made elsewhere."),
     click.option("--pool", is_flag=True, help="Compare runs even if their data, protocol, prompt or grader differ."),
 )
-
-
-def questions(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

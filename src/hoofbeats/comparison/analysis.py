@@ -73,8 +73,8 @@ class _Analyst:
         order = list(ranks)
         scores = {name: column.graded for name, column in panel.columns.items()}
         pairs = ranking.paired(panel, scores, itertools.combinations(order, 2))
-        asked = [panel.columns[name].extremes[0] for name in order]
-        shared = panel.having(*asked) if len(panel.having(*asked)) < len(panel.counted) else None
+        asked_of_all = panel.having(*(panel.columns[name].extremes[0] for name in order))
+        shared = asked_of_all if len(asked_of_all) < len(panel.counted) else None
         letters = ranking.letters(order, pairs)
         floors = sorted(
             (self._standing(panel, name) for name in baselines if len(panel.having(scores[name]))),

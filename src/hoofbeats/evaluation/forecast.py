@@ -3,16 +3,15 @@
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 from rich.console import Group, RenderableType
 
 from hoofbeats.digests import digest
-from hoofbeats.engine import Engine, Job, Progress, replay
+from hoofbeats.engine import Engine, Progress, replay
 from hoofbeats.evaluation.orders import Orders
-from hoofbeats.evaluation.plan import AnyTask, Plan
+from hoofbeats.evaluation.plan import Plan, jobs_of
 from hoofbeats.grading.graders import Graders
 from hoofbeats.grading.judge import Judge, Question, V
 from hoofbeats.models import Backend, Call
@@ -137,7 +136,7 @@ def forecast(orders: Orders, backends: Sequence[Backend], judging: Backend | Non
         for backend, tasks in plan.assign(backends, orders.allow_host):
             for task in tasks:
                 meter = _Meter(backend, study, batch=orders.batch)
-                answers = _play(task, meter)
+                answers = [answer for job in jobs_of(task) for answer in replay(job, meter.respond)]
                 estimates.append(meter.estimate(task.title))
                 prompts.append(meter.first_prompt)
                 if judge and "bertscore" not in task.featured:
@@ -153,8 +152,3 @@ def forecast(orders: Orders, backends: Sequence[Backend], judging: Backend | Non
     notes += ["Give an unknown price after the spec, as in ,price_in=2.5,price_out=10."] * (None in costs)
     total = None if None in costs else sum(filter(None, costs), 0.0)
     return Forecast(prompts[0], estimates, sum(one.calls for one in estimates), total, plan.left_out, notes)
-
-
-def _play(task: AnyTask, meter: _Meter) -> list[Any]:
-    jobs = (Job(task.ask(case, repeat), repeat) for repeat in range(task.setup.repeats) for case in task.cases)
-    return [answer for job in jobs for answer in replay(job, meter.respond)]

@@ -1,13 +1,14 @@
 """Decides what will run, and finds every fault that can be found before a call is paid for."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hoofbeats.benchmarks.base import Task, Unavailable
 from hoofbeats.benchmarks.catalogue import BENCHMARKS, parse_name
 from hoofbeats.benchmarks.setup import Setup
+from hoofbeats.engine import Job
 from hoofbeats.errors import InputError
 from hoofbeats.evaluation.privacy import check_destination
 from hoofbeats.grading.graders import Graders
@@ -15,6 +16,11 @@ from hoofbeats.models import Backend
 from hoofbeats.results import LeftOut
 
 AnyTask = Task[Any, Any]
+
+
+def jobs_of(task: AnyTask) -> Iterator[Job[Any]]:
+    """Every case, once for each repeat."""
+    return (Job(task.ask(case, repeat), repeat) for repeat in range(task.setup.repeats) for case in task.cases)
 
 
 class Order(NamedTuple):

@@ -13,6 +13,7 @@ from hoofbeats.benchmarks.visible import NO_REPLY
 from hoofbeats.digests import digest
 from hoofbeats.engine import Job, replay
 from hoofbeats.errors import HoofbeatsError, InputError
+from hoofbeats.evaluation.plan import jobs_of
 from hoofbeats.evaluation.scorer import Scorer
 from hoofbeats.grading.graders import Graders
 from hoofbeats.grading.judge import Judge, Question, V
@@ -93,7 +94,5 @@ def _regrade(study: Study, result: Result) -> None:
     else:
         task.gather()
         saved = _SavedReplies(study, origin.model)
-        answers = [
-            one for at in range(setup.repeats) for case in task.cases for one in saved.play(task.ask(case, at), at)
-        ]
+        answers = [answer for job in jobs_of(task) for answer in saved.play(*job)]
     Scorer(study, graders, recipe.files, recipe.folder).results(task, answers, result.model, origin.model)

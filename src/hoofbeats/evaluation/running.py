@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hoofbeats.engine import Engine, Job, Progress, Work
+from hoofbeats.engine import Engine, Progress, Work
 from hoofbeats.evaluation.orders import Orders
-from hoofbeats.evaluation.plan import AnyTask, Plan
+from hoofbeats.evaluation.plan import AnyTask, Plan, jobs_of
 from hoofbeats.evaluation.privacy import check_host
 from hoofbeats.evaluation.scorer import Scorer
 from hoofbeats.grading.graders import Graders
@@ -141,7 +141,5 @@ def _informed(backend: Backend, task: AnyTask) -> Backend:
 
 
 def _work(task: AnyTask, backend: Backend) -> Work[Any]:
-    repeats = range(task.setup.repeats)
-    jobs = (Job(task.ask(case, repeat), repeat) for repeat in repeats for case in task.cases)
     control = f" ({task.setup.control})" if task.setup.control else ""
-    return Work(backend, jobs, len(task.cases) * len(repeats), f"{task.title}{control} {backend.label}")
+    return Work(backend, jobs_of(task), len(task.cases) * task.setup.repeats, f"{task.title}{control} {backend.label}")

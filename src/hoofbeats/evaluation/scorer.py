@@ -89,8 +89,10 @@ class Scorer:
     def _stored_reference(self, task: AnyTask, baseline: Baseline) -> list[Result]:
         """A baseline's results depend on nothing but their provenance, so each model need not work them out again."""
         setup = task.setup
+        if setup.by or setup.control or self._study.labels.last_id() or setup.reveal != (WHOLE_CASE,):
+            return []
         origin = _provenance(task, self._graders.without_judge(), baseline.identity, ReplySummary())
-        stored = [
+        return [
             result
             for result in self._study.scores.results()
             if (f"{result.benchmark}:{result.task}", result.model, result.provenance)
@@ -98,8 +100,6 @@ class Scorer:
             and (result.protocol, result.control, result.reveal) == (setup.protocol, None, WHOLE_CASE)
             and not (result.subgroups or "kept" in result.metrics)
         ]
-        is_plain = not (setup.by or setup.control or self._study.labels.last_id()) and setup.reveal == (WHOLE_CASE,)
-        return stored if is_plain else []
 
     def _summed_up(self, task: AnyTask, tally: Tally, graders: Graders, identity: dict[str, Any]) -> Result:
         ids = (reply for item in tally.items for reply in (item.reply_id, *item.earlier_replies) if reply)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hoofbeats.benchmarks.pathways.failures import CLASSES, UNCLASSED
+from hoofbeats.benchmarks.pathways.failures import CLASSES, UNCLASSED, metric_name
 from hoofbeats.benchmarks.setup import WHOLE_CASE
 from hoofbeats.comparison import breakdowns
 from hoofbeats.comparison.analysis import Analysis
@@ -219,7 +219,7 @@ def _controls(family: Family) -> Iterator[Dots]:
 
 
 def _failures(results: dict[str, Result]) -> Iterator[Stacks]:
-    keys = [f"failure_{name.replace(' ', '_')}" for name in CLASSES]
+    keys = [metric_name(name) for name in CLASSES]
     rows = []
     for name, result in results.items():
         shares = [result.metrics[key].value if key in result.metrics else 0.0 for key in keys]

@@ -66,7 +66,8 @@ def _page(study: Study, analyses: Sequence[Analysis], include_cases: bool) -> It
 
     grouped = families(analyses)
     browsed = [one for family in grouped for one in (family.main, *family.variants)]
-    calibration = calibrate_study(study, [result for one in analyses for result in one.lineup.models.values()])
+    results = [result for one in analyses for result in one.lineup.models.values()]
+    calibration = calibrate_study(study, results)
     script = asset("cases.js")
     return (
         templates()
@@ -78,7 +79,7 @@ def _page(study: Study, analyses: Sequence[Analysis], include_cases: bool) -> It
             calibration=list(calibration_tables(calibration)),
             statistics=methods.STATISTICS,
             agreement=(agreement := agreement_in_words(calibration)),
-            models=methods.models_table([result for one in analyses for result in one.lineup.models.values()]),
+            models=methods.models_table(results),
             checklist=methods.checklist([family.main for family in grouped], agreement),
             withheld=not all(map(may_quote, analyses)),
             confidential=include_cases and any(one.lineup.first.private for one in analyses),

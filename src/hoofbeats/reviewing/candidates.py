@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from hoofbeats.answers.reasoning import split_reasoning
 from hoofbeats.benchmarks.disciplines import infer_disciplines
+from hoofbeats.benchmarks.setup import WHOLE_CASE
 from hoofbeats.building.outputs import BuiltCase, read_built
 from hoofbeats.calibration.units import Graded, Unit
 from hoofbeats.comparison.lineups import line_up
@@ -47,7 +48,7 @@ def graded_answers(study: Study, graded: Sequence[Graded]) -> Iterator[Candidate
 
 def contests(study: Study, results: Sequence[Result], seed: int) -> Iterator[Candidate]:
     """For each case, two of the models that answered it, drawn and ordered by the seed."""
-    asked = [one for one in results if one.task in _IN_OWN_WORDS and one.reveal == 100 and not one.control]
+    asked = [one for one in results if one.task in _IN_OWN_WORDS and one.reveal == WHOLE_CASE and not one.control]
     for lineup in line_up([one for one in asked if one.provenance.prompt["name"] != "unknown"], pool=False):
         answers: dict[str, list[tuple[str, Item]]] = {}
         for model, result in lineup.models.items():

@@ -76,8 +76,8 @@ def labels_needed(width: float, graded: Sequence[Graded], candidates: Iterable[C
 
 def deal(labels: LabelBook, names: Sequence[str], sampling: Sampling) -> None:
     """Whoever has labelled a subject keeps it. The rest go to those with the least to do."""
-    labelled = defaultdict(list)
-    for label in labels.standing():
+    standing, labelled = labels.standing(), defaultdict(list)
+    for label in standing:
         if label.rater.role is Role.RATER:
             labelled[label.subject].append(label.rater.name)
     # A sheet that is out with a rater must stay theirs.
@@ -85,7 +85,7 @@ def deal(labels: LabelBook, names: Sequence[str], sampling: Sampling) -> None:
         for subject_id in labels.sample.queue(name):
             labelled[subject_id] += [name] * (name not in labelled[subject_id])
     is_same_team = set(names) <= {rater.name for rater in labels.sample.team().values()}
-    done = {(label.subject, label.rater.name) for label in labels.standing()}
+    done = {(label.subject, label.rater.name) for label in standing}
     queues: dict[str, list[str]] = {name: [] for name in names}
     seen: Counter[Kind] = Counter()
     for subject in labels.sample.drawn():

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hoofbeats.errors import InputError
+from hoofbeats.records import MISSING
 from hoofbeats.results import Result
 from hoofbeats.study.file import DEFAULT_FOLDER, FILE_NAME, Study
 
@@ -90,5 +91,5 @@ def _copy_facts(database: sqlite3.Connection) -> tuple[int, int]:
 
 
 def _merit(result: Result) -> tuple[int, str]:
-    missing = result.outcomes.get("failed", 0) + result.outcomes.get("ungraded", 0)
+    missing = sum(result.outcomes.get(outcome, 0) for outcome in MISSING)
     return result.n - missing, result.provenance.last_reply or ""

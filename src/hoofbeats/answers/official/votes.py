@@ -73,8 +73,7 @@ class _Ballot:
         bodies = [*boxes(text), *(Span(*tag.span(), None) for tag in _tags(text))]
         outside = blanked(text, sorted(bodies, key=lambda span: span.start))
         openings = {opening.end() for opening in _LINE_OPENING.finditer(text)}
-        markers = list(_MARKER.finditer(text))
-        markers = [marker for marker in markers if outside[marker.start()] != " "]
+        markers = [marker for marker in _MARKER.finditer(text) if outside[marker.start()] != " "]
         self._votes.update(self._after([one for one in markers if one["final"] or one.start() in openings], text))
         if not self._votes and not self._fault:
             self._votes.update(self._after([*markers, *_PROSE.finditer(text)], text))

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from hoofbeats.answers.markers import Firmness, find_markers
 from hoofbeats.answers.markup import plain_text
 from hoofbeats.answers.no_answer import declines
 from hoofbeats.answers.official import parse_option, parse_stage
+from hoofbeats.answers.short import stated_line
 from hoofbeats.answers.stage import read_stage, read_stage_field
 from hoofbeats.answers.stance import is_negated, stands
 from hoofbeats.benchmarks.npcbench import structures
@@ -52,8 +52,8 @@ class Slide(OneOption):
 
 
 def _slide_in_words(text: str) -> str | None:
-    stated = [marker.answer_start for marker in find_markers(text, Firmness.STATED)]
-    text = text[stated[-1] :].partition("\n")[0] if stated else text
+    if (stated := stated_line(text)) is not None:
+        text = stated
     if declines(text) or _UNSETTLED.search(text):
         return None
 

@@ -16,6 +16,10 @@ UNCLASSED = "unclassed"
 CLASSES = (EVIDENCE_MISSED, STALE_STATE, OWN_CONFLICT, REQUIREMENT_UNMET, UNCLASSED)
 
 
+def metric_name(failure: str) -> str:
+    return f"failure_{failure.replace(' ', '_')}"
+
+
 class Marked(NamedTuple):
     turn: Turn
     mark: Mark

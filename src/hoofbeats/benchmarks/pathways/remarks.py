@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from hoofbeats.benchmarks.pathways.failures import CLASSES, UNCLASSED
+from hoofbeats.benchmarks.pathways.failures import CLASSES, UNCLASSED, metric_name
 from hoofbeats.benchmarks.pathways.written import ACCURACY
 from hoofbeats.benchmarks.tally import Tally
 from hoofbeats.records import MISSING, Grade, Item, Outcome
@@ -22,7 +22,7 @@ def failure_shares(tally: Tally) -> dict[str, Metric]:
     def in_class(name: str) -> Metric:
         return share(tally, lambda item: item.details.get("failure") == name)
 
-    return {f"failure_{name.replace(' ', '_')}": in_class(name) for name in _failures(tally)}
+    return {metric_name(name): in_class(name) for name in _failures(tally)}
 
 
 def remarks(tally: Tally, helping_control: str | None) -> Iterator[str]:
